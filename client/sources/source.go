@@ -1,0 +1,70 @@
+// Package sources says what a reader of one agent's logs must do, and holds what all readers share.
+// Each format is a package below this one.
+package sources
+
+import (
+	"context"
+	"errors"
+
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+)
+
+// ErrNotALog is the cause when a file has nothing in it that its source can read.
+var ErrNotALog = errors.New("not a session log")
+
+// A Source finds and reads one kind of log. It reports what the log says; ingest masks secrets,
+// cuts text and derives files and references. Its methods are safe for concurrent use.
+type Source interface {
+	// Name is the source's stable id, such as "copilot-cli".
+	Name() string
+	// Version goes up whenever the same log would be read differently, so that logs are read again.
+	Version() int
+	// Places lists the folders that Find looks in, whether or not they exist.
+	Places(Machine) []string
+	// Find lists the logs in those places without opening any. It runs before every command, so it
+	// reads known folders and never walks a tree. A missing folder is normal. Folders that cannot
+	// be read are named in the error, which comes with the logs of the others.
+	Find(Machine) ([]Log, error)
+	// Recognize reports whether a file that the user named is one of this source's logs. head is
+	// the start of the file's text.
+	Recognize(path string, head []byte) (Log, bool)
+	// Read sends the log's sessions to the sink. A log in which nothing was typed sends nothing.
+	// A damaged line costs only that line; an error means that the file as a whole is unreadable.
+	Read(ctx context.Context, log Log, keep Keep, sink Sink) error
+}
+
+// A Log is one file to read.
+type Log struct {
+	// Path is the file.
+	Path string
+	// Companions are other files, which need not exist, whose change alters what the log says.
+	Companions []string
+}
+
+// A Sink receives what a source reads. It owns the messages that it is given.
+type Sink interface {
+	// Turn receives the next turn of a session. Sources send turns as they go, so that a log's
+	// size does not decide how much memory reading it takes.
+	Turn(sessionID string, turn *chroniclev1.Turn) error
+	// Session ends the session whose turns went before.
+	Session(session *chroniclev1.Session, fidelity chroniclev1.Fidelity) error
+	// Damaged reports a line, counted from 1, that was skipped in whole or in part. The cause
+	// never quotes the log, which may hold secrets.
+	Damaged(line int, cause string)
+}
+
+// Keep is how many characters of each text ingest will keep. A source sends the filter's
+// look-ahead on top of that, and need not hold the rest.
+type Keep struct {
+	Prompt, Response int
+}
+
+// A Machine is where logs are looked for.
+type Machine struct {
+	// OS is a value of runtime.GOOS.
+	OS string
+	// Home is the user's home folder.
+	Home string
+	// Getenv reads an environment variable.
+	Getenv func(name string) string
+}
