@@ -69,8 +69,7 @@ func (g gitleaksRule) rule(global allower) *rule {
 		if placeholder(value) || g.Entropy > 0 && entropy(value) <= g.Entropy {
 			return span{}
 		}
-		// The catch-all rule cannot tell "key: <commit SHA>" from a secret.
-		if g.ID == "generic-api-key" && (!random(value) || publicID(value)) {
+		if g.ID == "generic-api-key" && evidentlyPublic(m.text, s) {
 			return span{}
 		}
 		if slices.ContainsFunc(allowers, func(allows allower) bool { return allows(m, value) }) {
@@ -89,6 +88,13 @@ func (g gitleaksRule) secret(m match) span {
 		return m.group(g.SecretGroup)
 	}
 	return m.firstGroup()
+}
+
+// evidentlyPublic narrows gitleaks' catch-all rule, which takes whatever follows
+// a word such as "key" or "api": a model's name, a commit, a go.sum checksum.
+func evidentlyPublic(text string, s span) bool {
+	before := lineBefore(text, s.start, 24)
+	return !random(s.of(text)) || publicID(s.of(text)) || strings.HasSuffix(before, " h1:") || mentions(before, publicWords)
 }
 
 // An allowlist describes matches that are not secrets.

@@ -7,9 +7,13 @@ const (
 	fillerWords = "your my example placeholder changeme changeit change replace redacted dummy fake sample here insert todo"
 	// secretWords in a value show that it names a secret, rather than being one.
 	secretWords = "password passwd pass pwd pw passphrase secret secrets token tokens key apikey credentials"
+	// publicWords, before "key" or "token", name one that opens nothing.
+	publicWords = "public pub publishable cache idempotency partition foreign page continuation pagination cancellation"
+	// numberedTerms start jargon that has digits in it, such as sha256.
+	numberedTerms = "sha md aes rsa utf base argon pbkdf bcrypt oauth ed hs rs pkcs int uint varchar v"
 	// blankWords are what code and forms put where a secret would go.
 	blankWords = "true false null nil none undefined empty string str text required optional hidden masked " +
-		"yes no on off test foo bar value env include omit unset"
+		"yes no on off test foo bar value env default omit unset bool boolean bytes number unknown hash hashed"
 )
 
 // placeholder reports whether v stands in for a secret: a variable, a template,
@@ -61,10 +65,14 @@ func spelledOut(v string) bool {
 // code reports whether the unquoted v is an expression, such as cfg.Password,
 // getenv("X") or Option<String>.
 func code(v string) bool {
-	name := v[:leading(v, isName)]
+	name := strings.TrimSuffix(v[:leading(v, isName)], "-")
 	rest := v[len(name):]
-	if name == "" || isDigit(name[0]) || random(name) {
+	if name == "" || isDigit(name[0]) {
 		return false
+	}
+	if random(name) {
+		// Short names are not words either, so ask more of them: f[i] or fn(x).
+		return len(rest) >= 2 && listed(rest[:1]+rest[len(rest)-1:], "() []")
 	}
 	if rest == "" || rest == "!" || rest == "?" {
 		// A number at the end, as in "winter.garden7", is how people write passwords.
@@ -115,8 +123,7 @@ func unlikeProse(v string) bool {
 	if len(v) < 6 || !plausible(v) || code(v) || !has(v, isAlnum) {
 		return false
 	}
-	if listed(v[:leading(v, isLetter)], "sha md aes rsa utf base argon pbkdf bcrypt oauth ed hs rs pkcs int uint varchar v") &&
-		!(len(v) >= 12 && random(v)) {
+	if listed(v[:leading(v, isLetter)], numberedTerms) && (len(v) < 12 || !random(v)) {
 		return false
 	}
 	if !has(v, isLetter) {

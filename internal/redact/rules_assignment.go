@@ -40,11 +40,18 @@ func assigned(m match) span {
 	if !v.quoted && v.text != "" && among(v.text[0], "=:>-") && (!random(v.text) || len(v.text) < 12) {
 		return span{} // ==, ::, or a default as in ${PASSWORD:-}
 	}
-	// Quotes, shells and connection strings hold literals. Elsewhere a bare word
-	// may be a variable, a type or the rest of a sentence.
-	literal := v.quoted || operator == "=" && (shouted(name) || among(before, ";?&") || name[0] == '-' || dotted(name)) ||
-		operator == ": " && shouted(name) && endsLine(m.text[v.start+len(v.text):])
-	if !kind.fits(v.text, literal && (v.quoted || !code(v.text))) {
+	// A bare word may be a variable, a type or the rest of a sentence, except in
+	// the syntax of a shell, a connection string or a configuration file.
+	var literal bool
+	switch operator {
+	case "=":
+		literal = shouted(name) || among(before, ";?&") || name[0] == '-' || dotted(name)
+	case ": ":
+		indent := lineBefore(m.text, m.group(1).end-len(name), 40)
+		yaml := strings.Trim(indent, " -") == "" && isLower(name[0]) && !has(v.text, isUpper)
+		literal = (yaml || shouted(name)) && endsLine(m.text[v.start+len(v.text):])
+	}
+	if !kind.fits(v.text, v.quoted || literal && !code(v.text)) {
 		return span{}
 	}
 	return v.spanIn(m.text)
@@ -109,7 +116,7 @@ func kindOf(name string) kind {
 			return password
 		}
 		return possibleKey
-	case endsWith("token") && listed(qualifier, "page next continuation pagination cancellation sync resume idempotency key"):
+	case listed(last, "key token") && listed(qualifier, publicWords):
 		return harmless
 	case endsWith("secret") && shouted(name):
 		return password
@@ -118,7 +125,7 @@ func kindOf(name string) kind {
 			"license client app subscription shared admin service hmac functions"):
 		return key
 	case listed(last, "auth credential credentials pat"),
-		last == "key" && shouted(name) && !listed(qualifier, "public pub cache idempotency partition primary publishable"):
+		last == "key" && shouted(name):
 		return possibleKey
 	}
 	return harmless

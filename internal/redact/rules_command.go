@@ -16,7 +16,7 @@ func commandRules() []rule {
 		flag("mysql", "mysql|mysqldump|mysqladmin|mariadb", `-p`),
 		flag("login", "docker login|podman login|registry login|az login|oc login|cf login|mongo|mongosh|mongodump|mongorestore", `-p[ =]`),
 		flag("redis", "redis-cli|valkey-cli", `-a `),
-		flag("capital-p", "sqlcmd|bcp|mosquitto_pub|mosquitto_sub|ipmitool|zip|unzip", `-P `),
+		flag("capital-p", "sqlcmd|bcp|mosquitto_pub|mosquitto_sub|ipmitool|zip|unzip", `-P `), //nolint:misspell // The broker's name.
 		flag("ldap", "ldapsearch|ldapadd|ldapmodify|ldapwhoami", `-w `),
 		flag("github-secret", "gh secret set", `(?:-b|--body)[ =]`),
 		{id: "sshpass", keywords: []string{"sshpass"}, pattern: `\bsshpass -p ?`, secret: valueIf(argumentPassword)},
@@ -42,7 +42,12 @@ func commandRules() []rule {
 	}
 }
 
+// argumentPassword turns down the next flag, and the ports in "--name mysql -p3306:3306".
 func argumentPassword(v string) bool {
+	if strings.Contains(v, ":") && !has(v, isLetter) {
+		return false
+	}
+
 	return plausible(v) && (v[0] != '-' || len(v) >= 12 && random(v))
 }
 

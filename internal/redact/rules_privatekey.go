@@ -12,7 +12,7 @@ func privateKeyRules() []rule {
 	return []rule{
 		{id: "private-key", keywords: []string{"begin"}, pattern: `--[ ]?BEGIN` + label + `[ ]?-{4,5}`, secret: keyBody},
 		{
-			id: "private-key-tail", keywords: []string{"-----end"}, secret: groupIf(func(string) bool { return true }),
+			id: "private-key-tail", keywords: []string{"-----end"}, secret: keyTail,
 			pattern: `((?:[A-Za-z0-9+/]{40,}` + lineBreak + `)+[A-Za-z0-9+/=]{1,76})` + lineBreak + `-----END` + label,
 		},
 		{id: "putty-key", keywords: []string{"private-lines: "}, pattern: `Private-Lines: \d{1,3}`, secret: keyBody},
@@ -59,6 +59,14 @@ func keyBody(m match) span {
 		body.end += len(trimLineBreaks(rest)) // The text was cut in this line.
 	}
 	return body
+}
+
+func keyTail(m match) span {
+	s := m.group(1)
+	if s.start > 0 && m.text[s.start-1] == '\\' {
+		s.start++ // The n of an escaped newline.
+	}
+	return s
 }
 
 func trimLineBreaks(s string) string {

@@ -50,6 +50,6 @@ func statedKey(m match) span {
 		return when(stated == key && m.group(2).start-name.end <= len(" is: '"), m.group(2))
 	}
 	unqualified := strings.EqualFold(name.of(m.text), "key") && !strings.ContainsAny(v, "./") && !only(v, isHex) &&
-		!mentions(phrase, "public pub cache idempotency partition primary foreign host gpg object")
+		!mentions(phrase, publicWords+" primary host gpg object")
 	return when(stated != harmless || unqualified, m.group(2))
 }

@@ -20,7 +20,7 @@ func tokenRules() []rule {
 		token("stripe", `\b(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}`, "k_live_", "k_test_", "whsec_"),
 		token("slack", `\bxox[a-z]-[A-Za-z0-9-]{20,}`, "xox"),
 		token("google", `\b(?:AIza|GOCSPX-|ya29\.)[\w-][\w.-]{24,}[\w-]`, "aiza", "gocspx-", "ya29."),
-		token("aws-key-id", `\b(?:AKIA|ASIA)[A-Z0-9]{16}\b`, "akia", "asia"),
+		{id: "aws-key-id", keywords: []string{"akia", "asia"}, pattern: `\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`, secret: groupIf(plausible)},
 		token("npm", `\bnpm_[A-Za-z0-9]{36}\b`, "npm_"),
 		token("nuget", `\boy2[a-z0-9]{43}\b`, "oy2"),
 		token("docker", `\bdckr_[op]at_[\w-]{20,}`, "dckr_"),

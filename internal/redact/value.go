@@ -88,7 +88,7 @@ func wordLength(s string) int {
 }
 
 func startsPair(s string) bool {
-	n := leading(s, func(c byte) bool { return isLetter(c) || among(c, "_- ") })
+	n := leading(s, func(c byte) bool { return isLetter(c) || among(c, "_-. ") })
 	return n > 0 && n < len(s) && s[n] == '=' && s[0] != ' '
 }
 

@@ -57,7 +57,7 @@ func pronounceable(word string) bool {
 		if among(lower(word[i]), "aeiouy") {
 			vowels, consonants = vowels+1, 0
 		} else if consonants++; consonants > 4 {
-			return false
+			return listed(word, "passphrase")
 		}
 	}
 	return 6*vowels >= len(word) || listed(word, "cfg ctx jwt ssh tls ssl sql src str tmp pwd pkg cmd npm http https")
