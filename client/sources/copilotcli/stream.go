@@ -1,0 +1,129 @@
+package copilotcli
+
+import (
+	"context"
+	"hash/maphash"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/chronicle/chronicle/client/sources"
+	"github.com/chronicle/chronicle/client/sources/internal/extract"
+	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
+	"github.com/chronicle/chronicle/client/sources/logfile"
+)
+
+// clockSlack is how much older than its session's start a prompt can be without being a fork's copy.
+const clockSlack = time.Second
+
+// stream hands each event of a log to consume, once, and placed in its turn.
+func stream(ctx context.Context, file *logfile.File, keep sources.Keep, damaged func(int, string), consume func(*event) error) error {
+	var e event
+	p := position{keep: keep}
+	return file.Records(ctx, logfile.Format{
+		Decode:  e.decode,
+		Damaged: damaged,
+		Apply: func() error {
+			if !p.advance(&e) {
+				return nil
+			}
+			return consume(&e)
+		},
+	})
+}
+
+// A position is what must be remembered of earlier events to place the next one.
+type position struct {
+	keep    sources.Keep
+	seen    recentKeys
+	usage   rawjson.Object
+	prompts int
+	start   time.Time
+	now     time.Time
+	copied  bool
+}
+
+// advance completes an event. It reports false for one that was seen before.
+func (p *position) advance(e *event) bool {
+	if len(e.id) > 0 && !p.seen.add(e.id) {
+		return false
+	}
+	if t := extract.Time(e.timestamp); !t.IsZero() {
+		p.now = t
+	}
+	switch string(e.kind) {
+	case "session.start":
+		if p.start.IsZero() {
+			p.start = extract.Time(e.data.Get("startTime"))
+		}
+		if p.now.IsZero() {
+			p.now = p.start
+		}
+	case "user.message":
+		if e.prompt, e.promptLength = typedText(e, p.keep.Prompt); e.prompt != "" {
+			// Copies come first, so a clock that is set back later makes none.
+			p.copied = (p.prompts == 0 || p.copied) && p.now.Before(p.start.Add(-clockSlack))
+			p.prompts++
+		}
+	case "session.usage_record":
+		p.usage.Reset(e.data.Get("usage"))
+		e.record = readRecord(p.usage, e.bySubagent())
+		if e.record.key != nil && !p.seen.add(e.record.key) {
+			return false
+		}
+	}
+	e.time, e.turn, e.copied = p.now, max(p.prompts-1, 0), p.copied
+	return true
+}
+
+// typedText returns the text of a user.message if a person typed it, and nothing if the runtime sent it
+// on behalf of a skill, a subagent or autopilot.
+func typedText(e *event, keep int) (text string, length int) {
+	source := e.data.Get("source").Body()
+	if e.bySubagent() || len(source) > 0 && string(source) != "user" || e.data.Get("isAutopilotContinuation").IsTrue() {
+		return "", 0
+	}
+	text, length = extract.Text(e.data.Get("content").Body(), keep)
+	typed := withoutReminders(text)
+	if strings.TrimSpace(typed) == "" {
+		return "", 0
+	}
+	return typed, length - utf8.RuneCountInString(text[len(typed):])
+}
+
+// withoutReminders cuts off the blocks that late-2025 versions appended to a prompt.
+func withoutReminders(text string) string {
+	for _, tag := range []string{"reminder", "current_datetime", "reminder"} {
+		for strings.HasSuffix(strings.TrimSpace(text), "</"+tag+">") {
+			start := strings.LastIndex(text, "<"+tag+">")
+			if start < 0 {
+				break
+			}
+			text = strings.TrimRight(text[:start], " \t\r\n")
+		}
+	}
+	return text
+}
+
+// recentKeys is a set that forgets its older half when it is full, so that its memory is bounded.
+type recentKeys struct {
+	newer, older map[uint64]struct{}
+}
+
+const keysPerHalf = 400_000
+
+var keySeed = maphash.MakeSeed()
+
+// add reports whether key is new.
+func (r *recentKeys) add(key []byte) bool {
+	hash := maphash.Bytes(keySeed, key)
+	if _, ok := r.older[hash]; ok {
+		return false
+	}
+	if r.newer == nil || len(r.newer) == keysPerHalf {
+		r.older, r.newer = r.newer, make(map[uint64]struct{}, 200)
+	}
+	before := len(r.newer)
+	r.newer[hash] = struct{}{}
+	return len(r.newer) > before
+}

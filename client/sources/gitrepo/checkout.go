@@ -1,0 +1,117 @@
+package gitrepo
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// A Checkout is a working tree as it is now.
+type Checkout struct {
+	// Remote is origin, else upstream, else the first remote. It is zero if none is on a host.
+	Remote
+	// Root is the top of the working tree.
+	Root string
+	// Branch is empty when HEAD is detached.
+	Branch string
+}
+
+// Find returns the checkout that a folder is in, be it a clone, a worktree or a submodule.
+// It reports false outside a repository, and for a folder that is not on this machine.
+func Find(folder string) (Checkout, bool) {
+	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		return Checkout{}, false
+	}
+	root, err := filepath.Abs(folder)
+	if err != nil {
+		return Checkout{}, false
+	}
+	for {
+		gitDir := filepath.Join(root, ".git")
+		if target, ok := strings.CutPrefix(readFile(gitDir), "gitdir:"); ok {
+			gitDir = resolve(root, strings.TrimSpace(target))
+		}
+		if head := readFile(filepath.Join(gitDir, "HEAD")); head != "" {
+			shared := resolve(gitDir, readFile(filepath.Join(gitDir, "commondir")))
+			return Checkout{Remote: mainRemote(readFile(filepath.Join(shared, "config"))), Root: root, Branch: branch(head)}, true
+		}
+		parent := filepath.Dir(root)
+		if parent == root {
+			return Checkout{}, false
+		}
+		root = parent
+	}
+}
+
+// FindLogged is Find for a path taken from a log. It looks only at absolute local paths: a relative one
+// says nothing, and on Windows a mere look at a UNC path signs in to the host that it names.
+func FindLogged(folder string) (Checkout, bool) {
+	if !filepath.IsAbs(folder) || strings.HasPrefix(filepath.ToSlash(folder), "//") {
+		return Checkout{}, false
+	}
+	return Find(folder)
+}
+
+func branch(head string) string {
+	name, ok := strings.CutPrefix(head, "ref: refs/heads/")
+	if !ok || name == ".invalid" { // the placeholder of a repository that keeps its refs in a reftable
+		return ""
+	}
+	return strings.ToValidUTF8(name, "\ufffd")
+}
+
+func mainRemote(config string) Remote {
+	var section string
+	var first Remote
+	remotes := map[string]Remote{}
+	for line := range strings.Lines(config) {
+		line = strings.TrimSpace(line)
+		if header, ok := strings.CutPrefix(line, "["); ok {
+			section, line, _ = strings.Cut(header, "]")
+		}
+		kind, name, _ := strings.Cut(section, " ")
+		key, value, _ := strings.Cut(line, "=")
+		if !strings.EqualFold(kind, "remote") || !strings.EqualFold(strings.TrimSpace(key), "url") {
+			continue
+		}
+		if remote, ok := ParseRemote(configValue(value)); ok {
+			name = strings.Trim(name, `" `)
+			remotes[name], first = cmp.Or(remotes[name], remote), cmp.Or(first, remote)
+		}
+	}
+	return cmp.Or(remotes["origin"], remotes["upstream"], first)
+}
+
+// configValue drops a value's quotes or its trailing comment.
+func configValue(value string) string {
+	value = strings.TrimSpace(value)
+	if quoted, ok := strings.CutPrefix(value, `"`); ok {
+		value, _, _ = strings.Cut(quoted, `"`)
+	} else if comment := strings.IndexAny(value, "#;"); comment >= 0 {
+		value = value[:comment]
+	}
+	return value
+}
+
+func resolve(base, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(base, path)
+}
+
+// readFile returns the trimmed text of one of git's small files, or nothing if it cannot be read.
+func readFile(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	text, _ := io.ReadAll(io.LimitReader(file, 1<<20))
+	return strings.TrimSpace(string(text))
+}

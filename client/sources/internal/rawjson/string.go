@@ -1,0 +1,158 @@
+package rawjson
+
+import (
+	"bytes"
+	"encoding/hex"
+	"iter"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// A String is what stands between the quotes of a JSON string, or a part of that.
+type String []byte
+
+// longestEscape is the length of an escaped surrogate pair.
+const longestEscape = len(`\ud83d\ude00`)
+
+// Decode returns the text as valid UTF-8, in memory of its own.
+func (s String) Decode() string {
+	var text strings.Builder
+	text.Grow(len(s))
+	for {
+		i := bytes.IndexByte(s, '\\')
+		if i < 0 {
+			text.Write(s)
+			break
+		}
+		r, width := s[i:].unescape()
+		text.Write(s[:i])
+		text.WriteRune(r)
+		s = s[i+width:]
+	}
+	if utf8.ValidString(text.String()) {
+		return text.String()
+	}
+	return strings.ToValidUTF8(text.String(), "\ufffd")
+}
+
+// Size returns the number of bytes in the text, without decoding it.
+func (s String) Size() int {
+	size := len(s)
+	for {
+		i := bytes.IndexByte(s, '\\')
+		if i < 0 {
+			return size
+		}
+		if i+1 < len(s) && simpleEscapes[s[i+1]] != 0 {
+			size--
+			s = s[i+2:]
+			continue
+		}
+		r, width := s[i:].unescape()
+		size += utf8.RuneLen(r) - width
+		s = s[i+width:]
+	}
+}
+
+// Length returns the number of characters in the text, without decoding it.
+func (s String) Length() int {
+	length := 0
+	for len(s) > 0 {
+		r, width := rune(s[0]), 1
+		if r == '\\' {
+			_, width = s.unescape()
+		} else if r >= utf8.RuneSelf {
+			_, width = utf8.DecodeRune(s)
+		}
+		length++
+		s = s[width:]
+	}
+	return length
+}
+
+// Head returns at most the first n bytes of s, in whole characters.
+func (s String) Head(n int) String {
+	if n >= len(s) {
+		return s
+	}
+	return s[:s.characterStart(n)]
+}
+
+// Tail returns about the last n bytes of s, in whole characters.
+func (s String) Tail(n int) String {
+	if n >= len(s) {
+		return s
+	}
+	return s[s.characterStart(len(s)-max(n, 1)):]
+}
+
+// Lines yields the text's lines, without their line feeds.
+func (s String) Lines() iter.Seq[String] {
+	return func(yield func(String) bool) {
+		start := 0
+		for pos := 0; ; {
+			i := bytes.Index(s[pos:], []byte(`\n`))
+			if i < 0 {
+				yield(s[start:])
+				return
+			}
+			end := pos + i
+			pos = end + len(`\n`)
+			if escaped(s, end) {
+				continue
+			}
+			if !yield(s[start:end]) {
+				return
+			}
+			start = pos
+		}
+	}
+}
+
+// characterStart returns where the character or escape that covers s[i] starts.
+func (s String) characterStart(i int) int {
+	for j := max(i-longestEscape+1, 0); j < i; j++ {
+		if s[j] == '\\' && !escaped(s, j) {
+			if _, width := s[j:].unescape(); j+width > i {
+				return j
+			}
+		}
+	}
+	for j := i; j >= 0 && j > i-utf8.UTFMax; j-- {
+		if utf8.RuneStart(s[j]) {
+			return j
+		}
+	}
+	return i
+}
+
+var simpleEscapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
+
+// unescape decodes the escape that s starts with. A broken one stands for U+FFFD.
+func (s String) unescape() (r rune, width int) {
+	if len(s) > 1 && simpleEscapes[s[1]] != 0 {
+		return rune(simpleEscapes[s[1]]), 2
+	}
+	first, ok := s.codeUnit()
+	if !ok {
+		return utf8.RuneError, 1
+	}
+	if !utf16.IsSurrogate(first) {
+		return first, 6
+	}
+	second, _ := s[6:].codeUnit()
+	if r := utf16.DecodeRune(first, second); r != utf8.RuneError {
+		return r, longestEscape
+	}
+	return utf8.RuneError, 6
+}
+
+func (s String) codeUnit() (rune, bool) {
+	if len(s) < 6 || s[0] != '\\' || s[1] != 'u' {
+		return 0, false
+	}
+	var unit [2]byte
+	_, err := hex.Decode(unit[:], s[2:6])
+	return rune(unit[0])<<8 | rune(unit[1]), err == nil
+}
