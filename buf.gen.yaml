@@ -1,11 +1,13 @@
 version: v2
-clean: true
 managed:
   enabled: true
   override:
     - file_option: go_package
-      path: chronicle
+      path: chronicle/v1
       value: github.com/chronicle/chronicle/gen/chronicle/v1;chroniclev1
+    - file_option: go_package
+      path: chronicle/storage/v1
+      value: github.com/chronicle/chronicle/gen/chronicle/storage/v1;storagev1
   disable:
     - path: google
     - path: buf

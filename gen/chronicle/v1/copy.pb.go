@@ -161,7 +161,7 @@ type Copy struct {
 	Session *Session `protobuf:"bytes,4,opt,name=session,proto3" json:"session,omitempty"`
 	// The hashes of the copy's turns, in order.
 	TurnHashes []uint64 `protobuf:"fixed64,5,rep,packed,name=turn_hashes,json=turnHashes,proto3" json:"turn_hashes,omitempty"`
-	// The version of the secret filter that it last went through. Set by ingest.
+	// The version of the secret filter that the session above last went through. Set by ingest.
 	FilterVersion string `protobuf:"bytes,6,opt,name=filter_version,json=filterVersion,proto3" json:"filter_version,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

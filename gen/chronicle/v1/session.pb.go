@@ -724,7 +724,9 @@ type Turn struct {
 	// True if the turn did nothing but call Chronicle. It stays out of reports and ranking. Derived by ingest.
 	ChronicleOnly bool `protobuf:"varint,26,opt,name=chronicle_only,json=chronicleOnly,proto3" json:"chronicle_only,omitempty"`
 	// Input only: where the turn ran, against which ingest resolves its paths.
-	Workspace     *Workspace `protobuf:"bytes,27,opt,name=workspace,proto3" json:"workspace,omitempty"`
+	Workspace *Workspace `protobuf:"bytes,27,opt,name=workspace,proto3" json:"workspace,omitempty"`
+	// The version of the secret filter that the turn last went through. Set by ingest.
+	FilterVersion string `protobuf:"bytes,28,opt,name=filter_version,json=filterVersion,proto3" json:"filter_version,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -946,6 +948,13 @@ func (x *Turn) GetWorkspace() *Workspace {
 		return x.Workspace
 	}
 	return nil
+}
+
+func (x *Turn) GetFilterVersion() string {
+	if x != nil {
+		return x.FilterVersion
+	}
+	return ""
 }
 
 // A Workspace is the place on disk where a turn ran.
@@ -1845,7 +1854,7 @@ const file_chronicle_v1_session_proto_rawDesc = "" +
 	"\vcheckpoints\x18\x12 \x03(\v2\x18.chronicle.v1.CheckpointR\vcheckpoints\x12%\n" +
 	"\x0eresume_command\x18\x13 \x01(\tR\rresumeCommand\x12\x1f\n" +
 	"\vresume_hint\x18\x14 \x01(\tR\n" +
-	"resumeHint\"\xb9\b\n" +
+	"resumeHint\"\xe0\b\n" +
 	"\x04Turn\x12\x12\n" +
 	"\x04hash\x18\x01 \x01(\x06R\x04hash\x12\x14\n" +
 	"\x05index\x18\x02 \x01(\x05R\x05index\x12.\n" +
@@ -1878,7 +1887,8 @@ const file_chronicle_v1_session_proto_rawDesc = "" +
 	"\x05error\x18\x18 \x01(\tR\x05error\x12\x1c\n" +
 	"\tinherited\x18\x19 \x01(\bR\tinherited\x12%\n" +
 	"\x0echronicle_only\x18\x1a \x01(\bR\rchronicleOnly\x125\n" +
-	"\tworkspace\x18\x1b \x01(\v2\x17.chronicle.v1.WorkspaceR\tworkspace\"1\n" +
+	"\tworkspace\x18\x1b \x01(\v2\x17.chronicle.v1.WorkspaceR\tworkspace\x12%\n" +
+	"\x0efilter_version\x18\x1c \x01(\tR\rfilterVersion\"1\n" +
 	"\tWorkspace\x12\x10\n" +
 	"\x03cwd\x18\x01 \x01(\tR\x03cwd\x12\x12\n" +
 	"\x04root\x18\x02 \x01(\tR\x04root\"\xbd\x03\n" +

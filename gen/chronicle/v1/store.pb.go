@@ -383,7 +383,9 @@ func (x *StaleCopy) GetDigest() uint64 {
 type RewriteCopiesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The copies, filtered again.
-	Copies        []*StaleCopy `protobuf:"bytes,1,rep,name=copies,proto3" json:"copies,omitempty"`
+	Copies []*StaleCopy `protobuf:"bytes,1,rep,name=copies,proto3" json:"copies,omitempty"`
+	// True if secrets were found, so that the old text must not linger in the store's files.
+	Erase         bool `protobuf:"varint,2,opt,name=erase,proto3" json:"erase,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -423,6 +425,13 @@ func (x *RewriteCopiesRequest) GetCopies() []*StaleCopy {
 		return x.Copies
 	}
 	return nil
+}
+
+func (x *RewriteCopiesRequest) GetErase() bool {
+	if x != nil {
+		return x.Erase
+	}
+	return false
 }
 
 // The response of RewriteCopies.
@@ -484,9 +493,10 @@ const file_chronicle_v1_store_proto_rawDesc = "" +
 	"\tStaleCopy\x12\x14\n" +
 	"\x05owner\x18\x01 \x01(\tR\x05owner\x12,\n" +
 	"\x06upload\x18\x02 \x01(\v2\x14.chronicle.v1.UploadR\x06upload\x12\x16\n" +
-	"\x06digest\x18\x03 \x01(\x06R\x06digest\"G\n" +
+	"\x06digest\x18\x03 \x01(\x06R\x06digest\"]\n" +
 	"\x14RewriteCopiesRequest\x12/\n" +
-	"\x06copies\x18\x01 \x03(\v2\x17.chronicle.v1.StaleCopyR\x06copies\"\x17\n" +
+	"\x06copies\x18\x01 \x03(\v2\x17.chronicle.v1.StaleCopyR\x06copies\x12\x14\n" +
+	"\x05erase\x18\x02 \x01(\bR\x05erase\"\x17\n" +
 	"\x15RewriteCopiesResponse2\x87\x03\n" +
 	"\fStoreService\x12Q\n" +
 	"\tPutCopies\x12\x1e.chronicle.v1.PutCopiesRequest\x1a\x1f.chronicle.v1.PutCopiesResponse\"\x03\x90\x02\x02\x12`\n" +

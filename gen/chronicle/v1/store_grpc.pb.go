@@ -38,7 +38,7 @@ type StoreServiceClient interface {
 	RemoveSessions(ctx context.Context, in *RemoveSessionsRequest, opts ...grpc.CallOption) (*RemoveSessionsResponse, error)
 	// ListStaleCopies returns copies, of any owner, that last went through another version of the secret filter.
 	ListStaleCopies(ctx context.Context, in *ListStaleCopiesRequest, opts ...grpc.CallOption) (*ListStaleCopiesResponse, error)
-	// RewriteCopies replaces what ListStaleCopies returned, and erases the text that was there before.
+	// RewriteCopies replaces what ListStaleCopies returned.
 	RewriteCopies(ctx context.Context, in *RewriteCopiesRequest, opts ...grpc.CallOption) (*RewriteCopiesResponse, error)
 }
 
@@ -103,7 +103,7 @@ type StoreServiceServer interface {
 	RemoveSessions(context.Context, *RemoveSessionsRequest) (*RemoveSessionsResponse, error)
 	// ListStaleCopies returns copies, of any owner, that last went through another version of the secret filter.
 	ListStaleCopies(context.Context, *ListStaleCopiesRequest) (*ListStaleCopiesResponse, error)
-	// RewriteCopies replaces what ListStaleCopies returned, and erases the text that was there before.
+	// RewriteCopies replaces what ListStaleCopies returned.
 	RewriteCopies(context.Context, *RewriteCopiesRequest) (*RewriteCopiesResponse, error)
 	mustEmbedUnimplementedStoreServiceServer()
 }

@@ -1,0 +1,102 @@
+package store
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+
+	"github.com/cespare/xxhash/v2"
+	"google.golang.org/protobuf/proto"
+
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/services/search/internal/document"
+)
+
+// Spare is the position of a row that is not placed.
+const Spare = -1
+
+// Rows is an engine's access to the turn rows of one session, for the length of one Apply.
+// Apply never loads a row after it has put it.
+type Rows interface {
+	// States returns the state of every row, by hash.
+	States(ctx context.Context) (map[uint64]RowState, error)
+	// Load returns the turns with the given hashes, in any order.
+	Load(ctx context.Context, hashes []uint64) ([]*chroniclev1.Turn, error)
+	// Put adds a row, or replaces the one with its hash.
+	Put(ctx context.Context, row *Row) error
+	// Delete removes a row.
+	Delete(ctx context.Context, hash uint64) error
+}
+
+// A RowState is what Apply needs to know of a row without loading it.
+type RowState struct {
+	// Digest covers the row's body.
+	Digest uint64
+	// Placement covers what the row has from its session. It is zero for a spare.
+	Placement uint64
+	// Time is the turn's time, in Unix milliseconds.
+	Time int64
+	// FilterVersion is the turn's.
+	FilterVersion string
+}
+
+// A Row is one stored turn.
+type Row struct {
+	RowState
+	// Turn is the turn, and Body its encoding.
+	Turn *chroniclev1.Turn
+	Body []byte
+	// Position is the turn's index in the merged session, or Spare.
+	Position int32
+	// Agent is the session's, for a placed row.
+	Agent string
+	// Document is what to index. It is empty for a row that is not searchable.
+	Document document.Document
+}
+
+// Counted reports whether the row counts in reports.
+func (r *Row) Counted() bool {
+	return r.Position != Spare && !r.Turn.GetInherited() && !r.Turn.GetChronicleOnly()
+}
+
+// Searchable reports whether the row has anything to index.
+func (r *Row) Searchable() bool { return r.Document != document.Document{} }
+
+// newRow encodes a turn as a spare.
+func newRow(turn *chroniclev1.Turn) (*Row, error) {
+	body, err := proto.Marshal(turn)
+	if err != nil {
+		return nil, fmt.Errorf("encode turn: %w", err)
+	}
+	state := RowState{Digest: xxhash.Sum64(body), Time: turn.GetTime().AsTime().UnixMilli(), FilterVersion: turn.GetFilterVersion()}
+	return &Row{RowState: state, Turn: turn, Body: body, Position: Spare}, nil
+}
+
+// Decode reads a stored message. A failure is ErrCorrupt.
+func Decode[M any, P interface {
+	*M
+	proto.Message
+}](body []byte) (*M, error) {
+	message := new(M)
+	if err := proto.Unmarshal(body, P(message)); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrCorrupt, err)
+	}
+	return message, nil
+}
+
+// Digest returns a digest of a message. Stored messages have no maps, so their encoding is stable.
+func Digest(message proto.Message) uint64 {
+	encoded, _ := proto.Marshal(message) // every message here was decoded from valid input
+	return xxhash.Sum64(encoded)
+}
+
+// DigestOf returns a digest of a list of digests.
+func DigestOf(digests ...uint64) uint64 {
+	var d xxhash.Digest
+	d.Reset()
+	var buffer [8]byte
+	for _, digest := range digests {
+		_, _ = d.Write(binary.LittleEndian.AppendUint64(buffer[:0], digest))
+	}
+	return d.Sum64()
+}

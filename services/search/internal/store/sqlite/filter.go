@@ -1,0 +1,53 @@
+package sqlite
+
+import (
+	"slices"
+
+	"github.com/chronicle/chronicle/services/search/internal/store"
+)
+
+// A condition is a conjunction in SQL, with its arguments.
+type condition struct {
+	sql  string
+	args []any
+}
+
+func (c condition) and(sql string, args ...any) condition {
+	return condition{sql: c.sql + " AND " + sql, args: slices.Concat(c.args, args)}
+}
+
+// onSession is the part of a filter that session s can be tested against.
+func onSession(f store.Filter) condition {
+	c := condition{sql: "s.visible"}.and("s.owner = ?", f.Owner)
+	if f.Agent != "" {
+		c = c.and("s.agent = ?", f.Agent)
+	}
+	if !f.Since.IsZero() {
+		c = c.and("s.end_time >= ?", f.Since.UnixMilli())
+	}
+	return c
+}
+
+// onTurn is the part of a filter that turn t is tested against.
+func onTurn(f store.Filter) condition {
+	c := condition{sql: "t.position >= 0"}
+	if !f.Since.IsZero() {
+		c = c.and("t.time >= ?", f.Since.UnixMilli())
+	}
+	if !f.Until.IsZero() {
+		c = c.and("t.time < ?", f.Until.UnixMilli())
+	}
+	if f.Repository != "" {
+		c = c.and("substr(t.repository, -length(?)) = ?", "/"+f.Repository, "/"+f.Repository)
+	}
+	if f.Branch != "" {
+		c = c.and("t.branch = ?", f.Branch)
+	}
+	return c
+}
+
+// onCountedTurn is the whole filter, for a join of sessions s and their turns t.
+func onCountedTurn(f store.Filter) condition {
+	turn := onTurn(f)
+	return onSession(f).and(turnsOf("s.pk")).and("t.counted").and(turn.sql, turn.args...)
+}

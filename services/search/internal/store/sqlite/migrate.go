@@ -1,0 +1,98 @@
+package sqlite
+
+import (
+	"context"
+	"crypto/rand"
+	_ "embed"
+	"fmt"
+
+	"github.com/gofrs/flock"
+
+	"github.com/chronicle/chronicle/services/search/internal/analysis"
+	"github.com/chronicle/chronicle/services/search/internal/store"
+)
+
+//go:embed schema.sql
+var schema string
+
+// migrations takes a database from each format version to the next. Only ever append to it.
+var migrations = []string{schema}
+
+// prepare brings the format, the index and the tombstones up to date. When they are, it writes nothing.
+func (s *Store) prepare(ctx context.Context) error {
+	if err := s.migrate(ctx); err != nil {
+		return err
+	}
+	var analyzer, journalSize int64
+	err := s.reader.QueryRowContext(ctx, `SELECT
+		(SELECT value FROM meta WHERE key = 'id'),
+		(SELECT value FROM meta WHERE key = 'analyzer'),
+		(SELECT value FROM meta WHERE key = 'journal_size')`).Scan(&s.id, &analyzer, &journalSize)
+	if err != nil {
+		return err
+	}
+	if analyzer != analysis.Version {
+		if err := transact(ctx, s.writer, func(t *txn) error { return reindex(ctx, t) }); err != nil {
+			return fmt.Errorf("rebuild the index: %w", err)
+		}
+	}
+	return s.replayJournal(ctx, journalSize)
+}
+
+func (s *Store) migrate(ctx context.Context) error {
+	// Switching to WAL fails at once if another connection is busy, so processes take turns here.
+	lock := flock.New(s.path + ".lock")
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+
+	var version int
+	if err := s.reader.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version); err != nil {
+		return err
+	}
+	switch {
+	case version == len(migrations):
+		return nil
+	case version > len(migrations) || version < 0:
+		return fmt.Errorf("the store has format %d and this release reads up to %d; upgrade Chronicle", version, len(migrations))
+	}
+	if _, err := s.writer.ExecContext(ctx, "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL"); err != nil {
+		return err
+	}
+	return transact(ctx, s.writer, func(t *txn) error {
+		for _, migration := range migrations[version:] {
+			if _, err := t.tx.ExecContext(ctx, migration); err != nil {
+				return err
+			}
+		}
+		if err := t.exec(fmt.Sprint("PRAGMA user_version = ", len(migrations))); err != nil {
+			return err
+		}
+		return t.exec(`INSERT OR IGNORE INTO meta VALUES ('id', ?), ('analyzer', ?), ('journal_size', 0)`, rand.Text(), analysis.Version)
+	})
+}
+
+// reindex analyses every stored turn again.
+func reindex(ctx context.Context, t *txn) error {
+	if _, err := t.tx.ExecContext(ctx, `INSERT INTO turn_index (turn_index) VALUES ('delete-all'); UPDATE turns SET placement = 0`); err != nil {
+		return err
+	}
+	pks, err := column[int64](t, `SELECT pk FROM sessions WHERE visible ORDER BY pk`)
+	if err != nil {
+		return err
+	}
+	for _, pk := range pks {
+		head, err := t.head(pk)
+		if err != nil {
+			return err
+		}
+		if head, err = store.Relay(ctx, head, &rows{t: t, pk: pk}); err != nil {
+			return err
+		}
+		if err := t.saveHead(pk, head); err != nil {
+			return err
+		}
+	}
+	return t.exec(`UPDATE meta SET value = ? WHERE key = 'analyzer'`, analysis.Version)
+}

@@ -1,0 +1,55 @@
+CREATE TABLE meta (
+  key   TEXT PRIMARY KEY,
+  value ANY
+) STRICT, WITHOUT ROWID;
+
+-- What queries need of a session. It is kept apart from the head so that scanning it reads few pages.
+CREATE TABLE sessions (
+  pk             INTEGER PRIMARY KEY,
+  owner          TEXT NOT NULL,
+  id             TEXT NOT NULL,
+  visible        INTEGER NOT NULL DEFAULT 0,
+  agent          TEXT,
+  end_time       INTEGER,
+  digest         INTEGER,
+  filter_version TEXT, -- NULL if there are no copies
+  counted_turns  INTEGER,
+  last_turn_time INTEGER,
+  UNIQUE (owner, id)
+) STRICT;
+
+CREATE INDEX sessions_by_end ON sessions (owner, end_time DESC, id) WHERE visible;
+CREATE INDEX sessions_by_filter ON sessions (filter_version);
+
+-- session is a chronicle.v1.Session, and rest is the remainder of its chronicle.storage.v1.Head.
+CREATE TABLE heads (
+  pk      INTEGER PRIMARY KEY,
+  session BLOB,
+  rest    BLOB
+) STRICT;
+
+-- The high 32 bits of id are the session's pk, so a session's turns are one range of the table
+-- and a row of the full-text index names its session.
+CREATE TABLE turns (
+  id             INTEGER PRIMARY KEY,
+  hash           INTEGER,
+  digest         INTEGER,
+  placement      INTEGER,
+  position       INTEGER,
+  counted        INTEGER,
+  time           INTEGER,
+  repository     TEXT, -- in lower case, after a slash
+  branch         TEXT,
+  filter_version TEXT,
+  body           BLOB  -- a chronicle.v1.Turn
+) STRICT;
+
+-- Terms arrive analysed and separated by spaces, which is all that this tokenizer splits them on.
+CREATE VIRTUAL TABLE turn_index USING fts5 (
+  title, prompt, body, extras,
+  content = '', contentless_delete = 1, tokenize = "ascii tokenchars '#'"
+);
+
+-- A large write buffer makes one segment of each batch, which saves most of the merging.
+INSERT INTO turn_index (turn_index, rank) VALUES ('hashsize', 16777216);
+INSERT INTO turn_index (turn_index, rank) VALUES ('automerge', 16);

@@ -1,0 +1,64 @@
+package store
+
+import (
+	"google.golang.org/protobuf/proto"
+
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/services/search/internal/document"
+)
+
+// A Write is an upload that is ready to apply. Its turns are already encoded and analysed, which
+// is work that need not hold an engine's lock.
+type Write struct {
+	Key
+	// IfDigest, unless it is zero, skips the write if the stored copy has another digest.
+	IfDigest uint64
+
+	copy      *chroniclev1.Copy
+	staged    bool
+	rows      map[uint64]*Row
+	documents map[uint64]document.Document
+}
+
+// NewWrite prepares an upload, every turn of which has a hash.
+func NewWrite(owner string, upload *chroniclev1.Upload) (*Write, error) {
+	w := &Write{
+		Key:       Key{Owner: owner, ID: upload.GetCopy().GetSession().GetId()},
+		copy:      proto.CloneOf(upload.GetCopy()),
+		staged:    upload.GetStaged(),
+		rows:      make(map[uint64]*Row, len(upload.GetTurns())),
+		documents: make(map[uint64]document.Document, len(upload.GetTurns())),
+	}
+	w.copy.TurnHashes = distinct(w.copy.GetTurnHashes())
+	for _, turn := range upload.GetTurns() {
+		row, err := newRow(turn)
+		if err != nil {
+			return nil, err
+		}
+		w.rows[turn.GetHash()] = row
+		if !w.staged {
+			w.documents[row.Digest] = documentOf(turn)
+		}
+	}
+	return w, nil
+}
+
+func documentOf(turn *chroniclev1.Turn) document.Document {
+	if turn.GetChronicleOnly() {
+		return document.Document{}
+	}
+	return document.Of(document.Passages(turn))
+}
+
+// distinct drops repeats. Two turns with one hash have the same text and instant, so they are one turn.
+func distinct(hashes []uint64) []uint64 {
+	seen := make(map[uint64]bool, len(hashes))
+	kept := hashes[:0]
+	for _, hash := range hashes {
+		if !seen[hash] {
+			seen[hash] = true
+			kept = append(kept, hash)
+		}
+	}
+	return kept
+}
