@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/chronicle/chronicle/client/sources/internal/apportion"
 	"github.com/chronicle/chronicle/client/sources/internal/extract"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 )
@@ -51,7 +52,7 @@ func (sh *share) call() *chroniclev1.ModelCall {
 		Time:         extract.Timestamp(sh.time),
 		Model:        sh.model,
 		Basis:        sh.basis,
-		RequestCount: int32(min(sh.requests, math.MaxInt32>>8)),
+		RequestCount: int32(min(sh.requests, math.MaxInt32)),
 		BySubagent:   sh.bySubagent,
 		Compaction:   sh.compaction,
 	}
@@ -87,8 +88,8 @@ func (sh *share) chargeRecords(calls []*chroniclev1.ModelCall) {
 		}
 	}
 	if cost := sh.cost[nanoAIU]; cost.charged {
-		sizes := weights(own, func(c *chroniclev1.ModelCall) int64 { return c.Usage.GetInputTokens() })
-		for i, part := range apportion(cost.amount, sizes) {
+		size := func(c *chroniclev1.ModelCall) int64 { return c.Usage.GetInputTokens() }
+		for i, part := range apportion.Among(cost.amount, own, size) {
 			addCost(own[i].Usage, nanoAIU, part)
 		}
 	}

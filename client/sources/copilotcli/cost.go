@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/chronicle/chronicle/client/sources/internal/apportion"
 	"github.com/chronicle/chronicle/client/sources/internal/extract"
 )
 
@@ -130,7 +131,7 @@ func (l *ledger) divide(amount int64, in currency, stints []*stint) {
 	} else if in == premium {
 		weight = premiumWeights(shares, weighed)
 	}
-	for i, part := range apportion(amount, weights(shares, weight)) {
+	for i, part := range apportion.Among(amount, shares, weight) {
 		cost := &shares[i].cost[in]
 		cost.amount, cost.charged = cost.amount+part, true
 	}

@@ -2,6 +2,7 @@ package copilotcli
 
 import (
 	"bytes"
+	"math"
 	"slices"
 
 	"github.com/chronicle/chronicle/client/sources/internal/extract"
@@ -94,7 +95,7 @@ func addCall(calls []*chroniclev1.ModelCall, call *chroniclev1.ModelCall) []*chr
 
 // fold adds one call's figures to another's.
 func fold(into, call *chroniclev1.ModelCall) {
-	into.RequestCount += call.RequestCount
+	into.RequestCount += min(call.RequestCount, math.MaxInt32-into.RequestCount)
 	into.Basis = max(into.Basis, call.Basis)
 	if into.Usage == nil {
 		into.Usage = call.Usage

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/chronicle/chronicle/client/sources/internal/apportion"
 	"github.com/chronicle/chronicle/client/sources/internal/extract"
 	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
@@ -213,10 +214,10 @@ func likelyUsers(stints []*stint) []*stint {
 // spreadTotal divides output by what the messages state, and the rest by the number of calls, since each
 // call sends the context again.
 func spreadTotal(total modelTotal, shares []*share) {
-	calls := weights(shares, func(sh *share) int64 { return sh.messages })
+	calls := func(sh *share) int64 { return sh.messages }
 	outputs := calls
 	if !slices.ContainsFunc(shares, func(sh *share) bool { return sh.silent > 0 }) {
-		outputs = weights(shares, func(sh *share) int64 { return sh.output })
+		outputs = func(sh *share) int64 { return sh.output }
 	}
 	// Dividing the uncached input on its own keeps each share's cached tokens within its input.
 	cached := extract.OrZero(total[cacheReadTokens]) + extract.OrZero(total[cacheWriteTokens])
@@ -234,7 +235,7 @@ func spreadTotal(total modelTotal, shares []*share) {
 		if counter == outputTokens {
 			by = outputs
 		}
-		for i, part := range apportion(*n, by) {
+		for i, part := range apportion.Among(*n, shares, by) {
 			parts[i][counter] = new(part)
 		}
 	}

@@ -23,7 +23,7 @@ func stream(ctx context.Context, file *logfile.File, keep sources.Keep, damaged 
 	return file.Records(ctx, logfile.Format{
 		Decode:  e.decode,
 		Damaged: damaged,
-		Apply: func() error {
+		Apply: func(logfile.Span) error {
 			if !p.advance(&e) {
 				return nil
 			}

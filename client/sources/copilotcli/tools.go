@@ -88,7 +88,10 @@ func newToolCall(e *event, f *folder) *toolCall {
 	switch {
 	case server != "" || strings.Contains(name, "-"): // built-in tools use underscores
 		call.Kind = chroniclev1.ToolKind_TOOL_KIND_MCP
-		if call.github = strings.Contains(strings.ToLower(cmp.Or(server, name[:max(strings.LastIndexByte(name, '-'), 0)])), "github"); call.github {
+		if server == "" {
+			server = name[:strings.LastIndexByte(name, '-')]
+		}
+		if call.github = strings.Contains(strings.ToLower(server), "github"); call.github {
 			call.evidence().Arguments = extract.ScalarArguments(arguments)
 		}
 	case name == "apply_patch":

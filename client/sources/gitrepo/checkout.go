@@ -16,6 +16,8 @@ type Checkout struct {
 	Root string
 	// Branch is empty when HEAD is detached.
 	Branch string
+
+	gitDir string
 }
 
 // Find returns the checkout that a folder is in, be it a clone, a worktree or a submodule.
@@ -35,7 +37,8 @@ func Find(folder string) (Checkout, bool) {
 		}
 		if head := readFile(filepath.Join(gitDir, "HEAD")); head != "" {
 			shared := resolve(gitDir, readFile(filepath.Join(gitDir, "commondir")))
-			return Checkout{Remote: mainRemote(readFile(filepath.Join(shared, "config"))), Root: root, Branch: branch(head)}, true
+			remote := mainRemote(readFile(filepath.Join(shared, "config")))
+			return Checkout{Remote: remote, Root: root, Branch: branch(head), gitDir: gitDir}, true
 		}
 		parent := filepath.Dir(root)
 		if parent == root {
@@ -112,6 +115,6 @@ func readFile(path string) string {
 		return ""
 	}
 	defer file.Close()
-	text, _ := io.ReadAll(io.LimitReader(file, 1<<20))
+	text, _ := io.ReadAll(io.LimitReader(file, 16<<20))
 	return strings.TrimSpace(string(text))
 }

@@ -32,6 +32,8 @@ type File struct {
 	text     *io.SectionReader
 	file     *os.File
 	modified time.Time
+	// loaded is the buffer that Load reuses.
+	loaded []byte
 }
 
 // Open opens a log. Its errors name the file.
@@ -82,8 +84,7 @@ func (f *File) Size() int64 { return f.text.Size() }
 // Modified returns when the file was last written: the time of last resort for a log that has none.
 func (f *File) Modified() time.Time { return f.modified }
 
-// Reader returns a new reader of the whole text.
-func (f *File) Reader() io.Reader { return io.NewSectionReader(f.text, 0, f.Size()) }
+func (f *File) reader() io.Reader { return io.NewSectionReader(f.text, 0, f.Size()) }
 
 // Head returns the start of a file's text, as Source.Recognize wants it. It also serves to read a
 // small companion file without trusting it to be small.
@@ -93,5 +94,5 @@ func Head(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
-	return io.ReadAll(io.LimitReader(f.Reader(), headSize))
+	return io.ReadAll(io.LimitReader(f.reader(), headSize))
 }

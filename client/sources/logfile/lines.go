@@ -4,11 +4,15 @@ import (
 	"bufio"
 	"errors"
 	"io"
-	"math/bits"
 	"sync"
 )
 
 var readers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 256<<10) }}
+
+func release(reader *bufio.Reader) {
+	reader.Reset(nil)
+	readers.Put(reader)
+}
 
 type line struct {
 	number int
@@ -23,14 +27,11 @@ type line struct {
 // way a long line takes one allocation, and a line over the limit takes none.
 func (f *File) eachLine(visit func(line) error) error {
 	reader := readers.Get().(*bufio.Reader)
-	reader.Reset(f.Reader())
-	defer func() {
-		reader.Reset(nil)
-		readers.Put(reader)
-	}()
+	reader.Reset(f.reader())
+	defer release(reader)
 
-	var long []byte
-	for l := (line{number: 1}); !l.open; l = (line{number: l.number + 1, offset: l.offset + l.size, open: l.open}) {
+	for l := (line{}); !l.open; {
+		l = line{number: l.number + 1, offset: l.offset + l.size}
 		text, err := reader.ReadSlice('\n')
 		l.text, l.size = text, int64(len(text))
 		for errors.Is(err, bufio.ErrBufferFull) {
@@ -41,14 +42,9 @@ func (f *File) eachLine(visit func(line) error) error {
 			return err
 		}
 		if l.text == nil && l.size <= MaxLine {
-			if int64(len(long)) < l.size {
-				long = make([]byte, 1<<bits.Len64(uint64(l.size-1)))
-			}
-			n, err := f.text.ReadAt(long[:l.size], l.offset)
-			if err != nil && !errors.Is(err, io.EOF) {
+			if l.text, err = f.Load(Span{Offset: l.offset, Size: l.size}); err != nil {
 				return err
 			}
-			l.text = long[:n]
 		}
 		if err := visit(l); err != nil {
 			return err

@@ -6,16 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/chronicle/chronicle/client/sources"
 	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
 )
 
-var (
-	errTooLong    = fmt.Errorf("line is longer than %d MiB", MaxLine>>20)
-	errNotARecord = errors.New("not a record of this log")
-)
+var errNotARecord = errors.New("not a record of this log")
 
 // A Format reads the records of one kind of log, each a JSON object on a line of its own.
 type Format struct {
@@ -24,9 +20,9 @@ type Format struct {
 	Decode func(*rawjson.Scanner) bool
 	// Apply acts on the record last decoded, whose bytes are valid until it returns. An error that
 	// is a Damage costs the line, and any other ends the read.
-	Apply func() error
+	Apply func(Span) error
 	// Stream, if set, takes the place of both for a line longer than MaxLine. Its error costs the line.
-	Stream func(io.Reader) error
+	Stream func(Span) error
 	// Damaged, if set, is told of each line that was skipped in whole or in part.
 	Damaged func(line int, cause string)
 }
@@ -49,9 +45,9 @@ func (f *File) Records(ctx context.Context, format Format) error {
 		case l.text != nil:
 			err = r.read(l)
 		case r.Stream != nil:
-			r.stream(l, io.NewSectionReader(f.text, l.offset, l.size))
+			r.stream(l)
 		default:
-			r.damage(l, errTooLong)
+			r.damage(l, ErrTooLong)
 		}
 		if r.found {
 			r.report()
@@ -83,6 +79,7 @@ func (r *recordReader) read(l line) error {
 	var cause error
 	// Each failed attempt may scan the rest of the line. The budget keeps their sum linear.
 	budget := 8*len(l.text) + 4096
+	l.text = bytes.TrimRight(l.text, padding)
 	for rest := trim(l.text); len(rest) > 0 && budget > 0; {
 		r.scanner.Reset(rest)
 		isRecord := r.Decode(&r.scanner)
@@ -90,8 +87,9 @@ func (r *recordReader) read(l line) error {
 		// What is followed by more JSON is a part of the broken record, however much it looks like one.
 		nested := cause != nil && len(after) > 0 && after[0] != '{'
 		if isRecord && r.scanner.Err() == nil && !nested {
+			at := Span{Offset: l.offset + int64(len(l.text)-len(rest)), Size: int64(r.scanner.Offset()), Line: l.number}
 			r.found, rest = true, after
-			if err := r.Apply(); err != nil {
+			if err := r.Apply(at); err != nil {
 				if _, ok := errors.AsType[Damage](err); !ok {
 					return err
 				}
@@ -111,8 +109,8 @@ func (r *recordReader) read(l line) error {
 	return nil
 }
 
-func (r *recordReader) stream(l line, text io.Reader) {
-	err := r.Stream(text)
+func (r *recordReader) stream(l line) {
+	err := r.Stream(Span{Offset: l.offset, Size: l.size, Line: l.number})
 	r.found = r.found || err == nil
 	r.damage(l, err)
 }
@@ -133,7 +131,7 @@ func (r *recordReader) report() {
 	r.pending = r.pending[:0]
 }
 
-// trim drops white space, and the NUL bytes that a file system leaves after a power cut.
-func trim(text []byte) []byte {
-	return bytes.Trim(text, " \t\r\n\x00")
-}
+// padding is white space, and the NUL bytes that a file system leaves after a power cut.
+const padding = " \t\r\n\x00"
+
+func trim(text []byte) []byte { return bytes.TrimLeft(text, padding) }

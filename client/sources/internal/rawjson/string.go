@@ -2,8 +2,10 @@ package rawjson
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/hex"
 	"iter"
+	"math/bits"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -39,6 +41,15 @@ func (s String) Decode() string {
 // Size returns the number of bytes in the text, without decoding it.
 func (s String) Size() int {
 	size := len(s)
+	// Output is dense with two-byte escapes. Count them eight bytes at a time, up to the first that
+	// is longer or whose second byte is a backslash too.
+	for ; len(s) > 8; s = s[8:] {
+		backslashes, next := matches(s, '\\'), s[1:]
+		if backslashes&(matches(next, '\\')|matches(next, 'u')) != 0 {
+			break
+		}
+		size -= bits.OnesCount64(backslashes)
+	}
 	for {
 		i := bytes.IndexByte(s, '\\')
 		if i < 0 {
@@ -53,6 +64,13 @@ func (s String) Size() int {
 		size += utf8.RuneLen(r) - width
 		s = s[i+width:]
 	}
+}
+
+// matches sets the top bit of each of the first eight bytes of s that equals c.
+func matches(s String, c byte) uint64 {
+	const ones, low = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	x := binary.LittleEndian.Uint64(s) ^ ones*uint64(c)
+	return ^((x&low + low) | x | low)
 }
 
 // Length returns the number of characters in the text, without decoding it.

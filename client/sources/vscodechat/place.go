@@ -1,0 +1,79 @@
+package vscodechat
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/chronicle/chronicle/client/sources/gitrepo"
+	"github.com/chronicle/chronicle/client/sources/internal/extract"
+	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
+	"github.com/chronicle/chronicle/client/sources/logfile"
+)
+
+// A place is where a session ran.
+type place struct {
+	gitrepo.Remote
+	cwd, root string
+	// branch is the one that the session recorded. Most record none, and branches then answers.
+	branch   string
+	branches gitrepo.Branches
+}
+
+func (p place) branchAt(t time.Time) string {
+	return cmp.Or(p.branch, p.branches.At(t))
+}
+
+// locate prefers what the session recorded to what the folder's repository says today.
+func locate(log string, h header) place {
+	folder := h.workingDirectory
+	if folder.filePath() == "" {
+		folder = workspaceFolder(log)
+	}
+	p := place{cwd: folder.filePath(), branch: h.gitBranch}
+
+	// A remote folder is on this machine only if the log is a VS Code server's.
+	if folder.scheme == "file" || folder.scheme == "vscode-remote" && strings.Contains(log, ".vscode-") {
+		checkout, _ := gitrepo.FindLogged(p.cwd)
+		p.Remote, p.root, p.branches = checkout.Remote, strings.ToValidUTF8(checkout.Root, "\ufffd"), checkout.Branches()
+	}
+	if steps := strings.Split(folder.path, "/"); folder.scheme == "vscode-vfs" && strings.HasPrefix(folder.authority, "github") && len(steps) > 2 {
+		p.Remote = gitrepo.Remote{Host: "github.com", Repository: steps[1] + "/" + steps[2]}
+		p.root = "/" + p.Repository
+	}
+	if remote, ok := gitrepo.ParseRemote(h.remoteURL); ok {
+		p.Remote = remote
+	}
+	return p
+}
+
+// firstRoot finds a folder in a .code-workspace file, which may have comments and so is not JSON.
+var firstRoot = regexp.MustCompile(`(?s)"folders"\s*:.*?"path"\s*:\s*("(?:[^"\\]|\\.)*")`)
+
+// workspaceFolder returns the folder that a log's window had open or, if it had several, the first.
+func workspaceFolder(log string) uri {
+	text, _ := logfile.Head(workspacePath(log))
+	described, _ := rawjson.Parse(text)
+	if folder := readURI(described.Get("folder")); folder.path != "" {
+		return folder
+	}
+	file := readURI(described.Get("workspace"))
+	if file.path == "" {
+		return uri{}
+	}
+	root := "."
+	if file.scheme == "file" && file.authority == "" && !strings.HasPrefix(strings.ReplaceAll(file.path, `\`, "/"), "//") {
+		text, _ := logfile.Head(file.filePath())
+		if match := firstRoot.FindSubmatch(text); match != nil {
+			root = strings.ReplaceAll(extract.Label(match[1]), `\`, "/")
+		}
+	}
+	if path.IsAbs(root) || strings.Index(root, ":") == 1 {
+		file.path = path.Join("/", root)
+	} else {
+		file.path = path.Join(path.Dir(file.path), root)
+	}
+	return file
+}

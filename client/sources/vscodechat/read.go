@@ -1,0 +1,71 @@
+package vscodechat
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/chronicle/chronicle/client/sources"
+	"github.com/chronicle/chronicle/client/sources/logfile"
+)
+
+// Read implements sources.Source.
+func (Source) Read(ctx context.Context, log sources.Log, keep sources.Keep, sink sources.Sink) error {
+	file, err := logfile.Open(log.Path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+
+	o, err := readOutline(ctx, file, log.Path, sink)
+	if err != nil || len(o.requests) == 0 {
+		return err
+	}
+	c := conversation{path: log.Path, modified: file.Modified(), keep: keep, sink: sink}
+	for _, key := range sessionFields {
+		field, err := o.assemble(o.fields[key], 1, sink.Damaged)
+		if err != nil {
+			return err
+		}
+		c.header.set(key, field)
+	}
+	c.place = locate(log.Path, c.header)
+	for _, h := range o.requests {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		request, err := o.assemble(h, 2, sink.Damaged)
+		if err != nil {
+			return err
+		}
+		if err := c.add(request); err != nil {
+			return err
+		}
+	}
+	return c.close()
+}
+
+func readOutline(ctx context.Context, file *logfile.File, path string, sink sources.Sink) (*outline, error) {
+	o := &outline{file: file}
+	head, err := file.Load(logfile.Span{Size: min(file.Size(), 256)})
+	if err != nil || len(head) == 0 {
+		return o, err
+	}
+	if filepath.Ext(path) == ".jsonl" || mutationLine.Match(head) {
+		return o, o.replay(ctx, sink.Damaged)
+	}
+
+	err = o.readSession(file.Whole())
+	damage, damaged := errors.AsType[logfile.Damage](asDamage(err))
+	switch {
+	case damaged && len(o.requests) > 0: // the requests before the damage are good
+		sink.Damaged(o.requests[len(o.requests)-1].base.Line, damage.Error())
+		return o, nil
+	case damaged:
+		return nil, fmt.Errorf("%w: %w", sources.ErrNotALog, err)
+	case err == nil && !o.hasRequests:
+		return nil, fmt.Errorf("%w: it has no list of requests", sources.ErrNotALog)
+	}
+	return o, err
+}
