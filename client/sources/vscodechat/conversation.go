@@ -70,8 +70,9 @@ func (c *conversation) add(request *node) error {
 	}
 	c.version = cmp.Or(extract.Label(request.get("agent", "extensionVersion")), c.version)
 
-	undone := isSet(request.get("shouldBeRemovedOnSend")) || request.get("isHidden").IsTrue()
-	if prompt, length := typedText(request, c.keep.Prompt); prompt != "" && !undone {
+	// A request with no message lost its start to a damaged line. Its reply is no other turn's.
+	dropped := isSet(request.get("shouldBeRemovedOnSend")) || request.get("isHidden").IsTrue() || request.field("message") == nil
+	if prompt, length := typedText(request, c.keep.Prompt); prompt != "" && !dropped {
 		if c.current.Prompt != "" {
 			if err := c.send(); err != nil {
 				return err
@@ -81,10 +82,10 @@ func (c *conversation) add(request *node) error {
 		c.current.begin(request, prompt, length, c.now)
 		c.customAgent = cmp.Or(customAgent(request), c.customAgent)
 	}
-	if !undone {
+	if !dropped {
 		c.current.addWork(request, c.now)
 	}
-	// What was undone was paid for all the same.
+	// What was undone or lost was paid for all the same.
 	c.current.addUsage(request, c.credits.of(request), c.now)
 	return nil
 }

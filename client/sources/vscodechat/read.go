@@ -18,24 +18,32 @@ func (Source) Read(ctx context.Context, log sources.Log, keep sources.Keep, sink
 	}
 	defer file.Close()
 
-	o, err := readOutline(ctx, file, log.Path, sink)
+	// One line can hold many requests, and is reported once.
+	reported := 0
+	damaged := func(line int, cause string) {
+		if line != reported {
+			sink.Damaged(line, cause)
+		}
+		reported = line
+	}
+	o, err := readOutline(ctx, file, log.Path, damaged)
 	if err != nil || len(o.requests) == 0 {
 		return err
 	}
 	c := conversation{path: log.Path, modified: file.Modified(), keep: keep, sink: sink}
 	for _, key := range sessionFields {
-		field, err := o.assemble(o.fields[key], 1, sink.Damaged)
+		field, err := o.assemble(o.fields[key], 1, damaged)
 		if err != nil {
 			return err
 		}
-		c.header.set(key, field)
+		c.set(key, field)
 	}
 	c.place = locate(log.Path, c.header)
 	for _, h := range o.requests {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		request, err := o.assemble(h, 2, sink.Damaged)
+		request, err := o.assemble(h, 2, damaged)
 		if err != nil {
 			return err
 		}
@@ -46,23 +54,23 @@ func (Source) Read(ctx context.Context, log sources.Log, keep sources.Keep, sink
 	return c.close()
 }
 
-func readOutline(ctx context.Context, file *logfile.File, path string, sink sources.Sink) (*outline, error) {
+func readOutline(ctx context.Context, file *logfile.File, path string, damaged func(line int, cause string)) (*outline, error) {
 	o := &outline{file: file}
 	head, err := file.Load(logfile.Span{Size: min(file.Size(), 256)})
 	if err != nil || len(head) == 0 {
 		return o, err
 	}
 	if filepath.Ext(path) == ".jsonl" || mutationLine.Match(head) {
-		return o, o.replay(ctx, sink.Damaged)
+		return o, o.replay(ctx, damaged)
 	}
 
 	err = o.readSession(file.Whole())
-	damage, damaged := errors.AsType[logfile.Damage](asDamage(err))
+	damage, broken := errors.AsType[logfile.Damage](asDamage(err))
 	switch {
-	case damaged && len(o.requests) > 0: // the requests before the damage are good
-		sink.Damaged(o.requests[len(o.requests)-1].base.Line, damage.Error())
+	case broken && len(o.requests) > 0: // the requests before the damage are good
+		damaged(o.requests[len(o.requests)-1].base.Line, damage.Error())
 		return o, nil
-	case damaged:
+	case broken:
 		return nil, fmt.Errorf("%w: %w", sources.ErrNotALog, err)
 	case err == nil && !o.hasRequests:
 		return nil, fmt.Errorf("%w: it has no list of requests", sources.ErrNotALog)

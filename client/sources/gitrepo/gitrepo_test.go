@@ -1,0 +1,62 @@
+package gitrepo
+
+import (
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/chronicle/chronicle/client/sources/internal/sourcetest"
+)
+
+func TestParseRemote(t *testing.T) {
+	shop, pay := Remote{"github.com", "acme/shop"}, Remote{"dev.azure.com", "org/My Project/pay"}
+	for remote, want := range map[string]Remote{
+		"https://GitHub.com/acme/shop.git/":                                    shop,
+		"git@github.com:acme/shop.git":                                         shop,
+		"ssh://git@ssh.github.com:443/acme/shop":                               shop,
+		"https://ana:p@ss/w#rd@github.com/acme/shop?token=x":                   shop,
+		"https://org@dev.azure.com/org/My%20Project/_git/pay":                  pay,
+		"git@ssh.dev.azure.com:v3/org/My%20Project/pay":                        pay,
+		"https://org.visualstudio.com/DefaultCollection/My%20Project/_git/pay": pay,
+		"https://dev.azure.com/org/_git/pay":                                   {"dev.azure.com", "org/pay/pay"},
+		"ssh://git@git.example.com:2222/group/sub/app.git":                     {"git.example.com", "group/sub/app"},
+		"/srv/git/shop.git":                                                    {}, "../shop": {}, `C:\src\shop`: {}, "file:///srv/shop": {}, "https://host": {}, "": {},
+	} {
+		got, ok := ParseRemote(remote)
+		assert.Equal(t, want, got, remote)
+		assert.Equal(t, want != Remote{}, ok, remote)
+	}
+}
+
+func TestFind(t *testing.T) {
+	dir := t.TempDir()
+	for name, content := range map[string]string{
+		"clone/.git/HEAD":                  "ref: refs/heads/main\n",
+		"clone/.git/config":                "[remote \"fork\"]\n\turl = git@h.io:me/shop\n[remote \"origin\"]\n\tURL = git@h.io:acme/shop.git ; ours\n",
+		"clone/.git/logs/HEAD":             "a1 b2 Ana B <a@b> 100 +0000\tcheckout: moving from old to b2\nb2 c3 Ana <a@b> 200 +0000\tcheckout: moving from b2 to main\n",
+		"clone/.git/worktrees/w/HEAD":      "ref: refs/heads/fix/x\n",
+		"clone/.git/worktrees/w/commondir": "../..\n",
+		"clone/pkg/a.go":                   "",
+		"tree/.git":                        "gitdir: ../clone/.git/worktrees/w\n",
+	} {
+		sourcetest.Write(t, dir, name, content)
+	}
+	clone, ok := Find(filepath.Join(dir, "clone", "pkg"))
+	require.True(t, ok)
+	assert.Equal(t, []string{"h.io", "acme/shop", "main", filepath.Join(dir, "clone")}, []string{clone.Host, clone.Repository, clone.Branch, clone.Root})
+	for seconds, want := range map[int64]string{50: "old", 150: "", 250: "main"} {
+		assert.Equal(t, want, clone.Branches().At(time.Unix(seconds, 0)))
+	}
+
+	tree, _ := Find(filepath.Join(dir, "tree"))
+	assert.Equal(t, clone.Remote, tree.Remote)
+	assert.Equal(t, "fix/x", tree.Branch)
+
+	for _, folder := range []string{filepath.Join(dir, "clone", "gone"), ".", "", "/" + filepath.ToSlash(clone.Root)} {
+		_, ok = FindLogged(folder)
+		assert.False(t, ok, folder)
+	}
+}

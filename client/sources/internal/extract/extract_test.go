@@ -1,0 +1,49 @@
+package extract
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/limits"
+)
+
+func TestTextKeepsTheLookAheadAndTheLength(t *testing.T) {
+	text, length := Text(rawjson.String(strings.Repeat(`\u8a9e`, 100_000)), 10)
+	assert.Equal(t, limits.CutWithLookAhead(strings.Repeat("語", 100_000), 10), text)
+	assert.Equal(t, 100_000, length)
+}
+
+func TestEndsSplitsNoToken(t *testing.T) {
+	for _, separator := range []string{`\n`, " "} {
+		ends := Ends(rawjson.String("first" + separator + strings.Repeat("abcdefg"+separator, 5000) + "last"))
+		assert.Less(t, len(ends), 3200)
+		assert.Regexp(t, `^first(\sabcdefg)+\n…\n(abcdefg\s)+last$`, ends)
+	}
+	assert.Equal(t, "\n…", Ends(rawjson.String(strings.Repeat("x", 9000))))
+}
+
+func TestReferences(t *testing.T) {
+	output := `ok\n[main 4be91c7] Fix\n[INFO] built\nhttps://h/a/b/pull/4\nhttps://h/a/-/merge_requests/5`
+	assert.Equal(t, "[main 4be91c7] Fix\nhttps://h/a/b/pull/4\nhttps://h/a/-/merge_requests/5", References(rawjson.String(output)))
+}
+
+func TestUsesVersionControl(t *testing.T) {
+	for command, want := range map[string]bool{"cd x&&git push": true, `C:\bin\gh.exe pr`: true, "echo digit lazy": false} {
+		assert.Equal(t, want, UsesVersionControl(command), command)
+	}
+}
+
+func TestScalarArguments(t *testing.T) {
+	arguments := `{"owner":"a","pullNumber":482,"draft":true,"labels":["x"],"content":"file","body":"` + strings.Repeat("x", 600) + `"}`
+	assert.JSONEq(t, `{"owner":"a","pullNumber":482,"draft":true}`, ScalarArguments(rawjson.Value(arguments)))
+}
+
+func TestImplausibleFiguresAreUnknown(t *testing.T) {
+	for _, v := range []string{"", "-1", "1e30", "1e999", `"12"`, "null"} {
+		assert.Nil(t, Tokens(rawjson.Value(v)), v)
+		assert.Zero(t, Time(rawjson.Value(v)), v)
+	}
+}

@@ -1,0 +1,121 @@
+// Package sourcetest runs a source over a test's files, and holds what it sends to the contract.
+package sourcetest
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/chronicle/chronicle/client/sources"
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+)
+
+// Keep is ingest's default.
+var Keep = sources.Keep{Prompt: 1000, Response: 5000}
+
+// A Sink collects one session.
+type Sink struct {
+	Turns        []*chroniclev1.Turn
+	Got          *chroniclev1.Session
+	Fidelity     chroniclev1.Fidelity
+	DamagedLines []int
+
+	ids []string
+}
+
+// Turn implements sources.Sink. It copies the turn, so that a change after sending shows as a loss.
+func (s *Sink) Turn(sessionID string, turn *chroniclev1.Turn) error {
+	s.Turns, s.ids = append(s.Turns, proto.CloneOf(turn)), append(s.ids, sessionID)
+	return nil
+}
+
+// Session implements sources.Sink.
+func (s *Sink) Session(session *chroniclev1.Session, fidelity chroniclev1.Fidelity) error {
+	s.Got, s.Fidelity = session, fidelity
+	return nil
+}
+
+// Damaged implements sources.Sink.
+func (s *Sink) Damaged(line int, _ string) { s.DamagedLines = append(s.DamagedLines, line) }
+
+// Check asserts what must hold of any source's output, whatever its input.
+func (s *Sink) Check(t require.TestingT) {
+	require.Equal(t, len(s.Turns) > 0, s.Got != nil, "a session ends its turns, and has some")
+	if s.Got == nil {
+		return
+	}
+	require.Regexp(t, `^[A-Za-z0-9_][A-Za-z0-9._-]{0,127}$`, s.Got.Id)
+	require.NoError(t, s.Got.StartTime.CheckValid())
+	_, err := proto.Marshal(s.Got) // fails on invalid UTF-8
+	require.NoError(t, err)
+	for i, turn := range s.Turns {
+		require.Equal(t, s.Got.Id, s.ids[i])
+		require.NotEmpty(t, turn.Prompt)
+		require.NoError(t, turn.Time.CheckValid())
+		require.False(t, turn.EndTime.AsTime().Before(turn.Time.AsTime()))
+		_, err := proto.Marshal(turn)
+		require.NoError(t, err)
+		for _, call := range turn.ModelCalls {
+			u := call.Usage
+			require.Equal(t, u == nil, call.Basis == chroniclev1.UsageBasis_USAGE_BASIS_UNSPECIFIED, "usage has a basis")
+			require.GreaterOrEqual(t, min(u.GetInputTokens(), u.GetOutputTokens(), u.GetNanoAiu()), int64(0))
+		}
+	}
+}
+
+// Prompts returns each turn's prompt.
+func (s *Sink) Prompts() []string {
+	var prompts []string
+	for _, turn := range s.Turns {
+		prompts = append(prompts, turn.Prompt)
+	}
+	return prompts
+}
+
+// Spend is a total of usage in which unknown counts as zero.
+type Spend struct {
+	In, Out, Nano int64
+	Premium       float64
+}
+
+// Spends returns each turn's total.
+func (s *Sink) Spends() []Spend {
+	spends := make([]Spend, len(s.Turns))
+	for i, turn := range s.Turns {
+		for _, call := range turn.ModelCalls {
+			spends[i].In += call.Usage.GetInputTokens()
+			spends[i].Out += call.Usage.GetOutputTokens()
+			spends[i].Nano += call.Usage.GetNanoAiu()
+			spends[i].Premium += call.Usage.GetPremiumRequests()
+		}
+		spends[i].Premium = math.Round(spends[i].Premium*1e6) / 1e6
+	}
+	return spends
+}
+
+// Read reads a log that must be readable.
+func Read(t testing.TB, source sources.Source, path string) *Sink {
+	t.Helper()
+	sink := &Sink{}
+	require.NoError(t, source.Read(t.Context(), sources.Log{Path: path}, Keep, sink))
+	sink.Check(t)
+	return sink
+}
+
+// Write creates a file under dir, with the folders that lead to it, and returns its path.
+func Write(t testing.TB, dir, name, content string) string {
+	t.Helper()
+	path := filepath.Join(dir, filepath.FromSlash(name))
+	require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
+
+// Machine returns a machine that has only the given environment.
+func Machine(goos, home string, env map[string]string) sources.Machine {
+	return sources.Machine{OS: goos, Home: home, Getenv: func(name string) string { return env[name] }}
+}
