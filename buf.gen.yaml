@@ -20,3 +20,13 @@ plugins:
   - local: protoc-gen-go-grpc
     out: gen
     opt: paths=source_relative
+  - local: protoc-gen-grpc-gateway
+    out: gen
+    opt: paths=source_relative
+  - local: protoc-gen-openapiv2
+    out: gen/openapi
+    strategy: all
+    opt:
+      - allow_merge=true
+      - merge_file_name=chronicle
+      - openapi_configuration=proto/openapi.yaml

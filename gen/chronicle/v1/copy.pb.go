@@ -101,6 +101,8 @@ const (
 	UploadOutcome_UPLOAD_OUTCOME_INCOMPLETE UploadOutcome = 3
 	// It is invalid. The rest of the batch is not affected.
 	UploadOutcome_UPLOAD_OUTCOME_REJECTED UploadOutcome = 4
+	// The organisation's policy keeps it off the server.
+	UploadOutcome_UPLOAD_OUTCOME_EXCLUDED UploadOutcome = 5
 )
 
 // Enum value maps for UploadOutcome.
@@ -111,6 +113,7 @@ var (
 		2: "UPLOAD_OUTCOME_DELETED",
 		3: "UPLOAD_OUTCOME_INCOMPLETE",
 		4: "UPLOAD_OUTCOME_REJECTED",
+		5: "UPLOAD_OUTCOME_EXCLUDED",
 	}
 	UploadOutcome_value = map[string]int32{
 		"UPLOAD_OUTCOME_UNSPECIFIED": 0,
@@ -118,6 +121,7 @@ var (
 		"UPLOAD_OUTCOME_DELETED":     2,
 		"UPLOAD_OUTCOME_INCOMPLETE":  3,
 		"UPLOAD_OUTCOME_REJECTED":    4,
+		"UPLOAD_OUTCOME_EXCLUDED":    5,
 	}
 )
 
@@ -685,13 +689,14 @@ const file_chronicle_v1_copy_proto_rawDesc = "" +
 	"\x0eFIDELITY_INDEX\x10\x02\x12\x16\n" +
 	"\x12FIDELITY_TELEMETRY\x10\x03\x12\x17\n" +
 	"\x13FIDELITY_TRANSCRIPT\x10\x04\x12\x10\n" +
-	"\fFIDELITY_LOG\x10\x05*\xa2\x01\n" +
+	"\fFIDELITY_LOG\x10\x05*\xbf\x01\n" +
 	"\rUploadOutcome\x12\x1e\n" +
 	"\x1aUPLOAD_OUTCOME_UNSPECIFIED\x10\x00\x12\x19\n" +
 	"\x15UPLOAD_OUTCOME_STORED\x10\x01\x12\x1a\n" +
 	"\x16UPLOAD_OUTCOME_DELETED\x10\x02\x12\x1d\n" +
 	"\x19UPLOAD_OUTCOME_INCOMPLETE\x10\x03\x12\x1b\n" +
-	"\x17UPLOAD_OUTCOME_REJECTED\x10\x04B\xaf\x01\n" +
+	"\x17UPLOAD_OUTCOME_REJECTED\x10\x04\x12\x1b\n" +
+	"\x17UPLOAD_OUTCOME_EXCLUDED\x10\x05B\xaf\x01\n" +
 	"\x10com.chronicle.v1B\tCopyProtoP\x01Z?github.com/chronicle/chronicle/gen/chronicle/v1;chroniclev1\xa2\x02\x03CXX\xaa\x02\fChronicle.V1\xca\x02\fChronicle\\V1\xe2\x02\x18Chronicle\\V1\\GPBMetadata\xea\x02\rChronicle::V1b\x06proto3"
 
 var (

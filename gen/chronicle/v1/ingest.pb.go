@@ -308,11 +308,167 @@ func (x *WithdrawSessionsResponse) GetWithdrawn() int32 {
 	return 0
 }
 
+// The request of GetPolicy.
+type GetPolicyRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetPolicyRequest) Reset() {
+	*x = GetPolicyRequest{}
+	mi := &file_chronicle_v1_ingest_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetPolicyRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetPolicyRequest) ProtoMessage() {}
+
+func (x *GetPolicyRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_chronicle_v1_ingest_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetPolicyRequest.ProtoReflect.Descriptor instead.
+func (*GetPolicyRequest) Descriptor() ([]byte, []int) {
+	return file_chronicle_v1_ingest_proto_rawDescGZIP(), []int{6}
+}
+
+// The response of GetPolicy.
+type GetPolicyResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The sessions that the organisation keeps off the server.
+	Exclusions *Exclusions `protobuf:"bytes,1,opt,name=exclusions,proto3" json:"exclusions,omitempty"`
+	// The caller's account.
+	User          string `protobuf:"bytes,2,opt,name=user,proto3" json:"user,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetPolicyResponse) Reset() {
+	*x = GetPolicyResponse{}
+	mi := &file_chronicle_v1_ingest_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetPolicyResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetPolicyResponse) ProtoMessage() {}
+
+func (x *GetPolicyResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_chronicle_v1_ingest_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetPolicyResponse.ProtoReflect.Descriptor instead.
+func (*GetPolicyResponse) Descriptor() ([]byte, []int) {
+	return file_chronicle_v1_ingest_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *GetPolicyResponse) GetExclusions() *Exclusions {
+	if x != nil {
+		return x.Exclusions
+	}
+	return nil
+}
+
+func (x *GetPolicyResponse) GetUser() string {
+	if x != nil {
+		return x.User
+	}
+	return ""
+}
+
+// Exclusions describes sessions that do not sync. One match is enough, in any letter case.
+type Exclusions struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Globs of repositories, such as `acme/secret-*`. A session that worked in one, even for a turn, is excluded.
+	Repositories []string `protobuf:"bytes,1,rep,name=repositories,proto3" json:"repositories,omitempty"`
+	// Globs of folders. A session whose working directory is in or below one is excluded.
+	Folders []string `protobuf:"bytes,2,rep,name=folders,proto3" json:"folders,omitempty"`
+	// Ids of agents.
+	Agents        []string `protobuf:"bytes,3,rep,name=agents,proto3" json:"agents,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Exclusions) Reset() {
+	*x = Exclusions{}
+	mi := &file_chronicle_v1_ingest_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Exclusions) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Exclusions) ProtoMessage() {}
+
+func (x *Exclusions) ProtoReflect() protoreflect.Message {
+	mi := &file_chronicle_v1_ingest_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Exclusions.ProtoReflect.Descriptor instead.
+func (*Exclusions) Descriptor() ([]byte, []int) {
+	return file_chronicle_v1_ingest_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *Exclusions) GetRepositories() []string {
+	if x != nil {
+		return x.Repositories
+	}
+	return nil
+}
+
+func (x *Exclusions) GetFolders() []string {
+	if x != nil {
+		return x.Folders
+	}
+	return nil
+}
+
+func (x *Exclusions) GetAgents() []string {
+	if x != nil {
+		return x.Agents
+	}
+	return nil
+}
+
 var File_chronicle_v1_ingest_proto protoreflect.FileDescriptor
 
 const file_chronicle_v1_ingest_proto_rawDesc = "" +
 	"\n" +
-	"\x19chronicle/v1/ingest.proto\x12\fchronicle.v1\x1a\x1bbuf/validate/validate.proto\x1a\x17chronicle/v1/copy.proto\x1a\x1cgoogle/api/annotations.proto\"k\n" +
+	"\x19chronicle/v1/ingest.proto\x12\fchronicle.v1\x1a\x1bbuf/validate/validate.proto\x1a\x19chronicle/v1/access.proto\x1a\x17chronicle/v1/copy.proto\x1a\x1cgoogle/api/annotations.proto\"k\n" +
 	"\x15UploadSessionsRequest\x12>\n" +
 	"\auploads\x18\x01 \x03(\v2\x14.chronicle.v1.UploadB\x0e\xbaH\v\x92\x01\b\x10\xf4\x03\"\x03\xd8\x01\x03R\auploads\x12\x12\n" +
 	"\x04more\x18\x02 \x01(\bR\x04more\"N\n" +
@@ -325,11 +481,28 @@ const file_chronicle_v1_ingest_proto_rawDesc = "" +
 	"\x17WithdrawSessionsRequest\x12D\n" +
 	"\x03ids\x18\x01 \x03(\tB2\xbaH/\x92\x01,\x10\xf4\x03\"'r%2#^[A-Za-z0-9_][A-Za-z0-9._-]{0,127}$R\x03ids\"8\n" +
 	"\x18WithdrawSessionsResponse\x12\x1c\n" +
-	"\twithdrawn\x18\x01 \x01(\x05R\twithdrawn2\x82\x03\n" +
-	"\rIngestService\x12v\n" +
-	"\x0eUploadSessions\x12#.chronicle.v1.UploadSessionsRequest\x1a$.chronicle.v1.UploadSessionsResponse\"\x19\x82\xd3\xe4\x93\x02\x10:\x01*\"\v/v1/uploads\x90\x02\x02\x12v\n" +
-	"\rDeleteSession\x12\".chronicle.v1.DeleteSessionRequest\x1a#.chronicle.v1.DeleteSessionResponse\"\x1c\x82\xd3\xe4\x93\x02\x13*\x11/v1/sessions/{id}\x90\x02\x02\x12\x80\x01\n" +
-	"\x10WithdrawSessions\x12%.chronicle.v1.WithdrawSessionsRequest\x1a&.chronicle.v1.WithdrawSessionsResponse\"\x1d\x82\xd3\xe4\x93\x02\x14:\x01*\"\x0f/v1/withdrawals\x90\x02\x02B\xb1\x01\n" +
+	"\twithdrawn\x18\x01 \x01(\x05R\twithdrawn\"\x12\n" +
+	"\x10GetPolicyRequest\"a\n" +
+	"\x11GetPolicyResponse\x128\n" +
+	"\n" +
+	"exclusions\x18\x01 \x01(\v2\x18.chronicle.v1.ExclusionsR\n" +
+	"exclusions\x12\x12\n" +
+	"\x04user\x18\x02 \x01(\tR\x04user\"b\n" +
+	"\n" +
+	"Exclusions\x12\"\n" +
+	"\frepositories\x18\x01 \x03(\tR\frepositories\x12\x18\n" +
+	"\afolders\x18\x02 \x03(\tR\afolders\x12\x16\n" +
+	"\x06agents\x18\x03 \x03(\tR\x06agents2\x83\x04\n" +
+	"\rIngestService\x12}\n" +
+	"\x0eUploadSessions\x12#.chronicle.v1.UploadSessionsRequest\x1a$.chronicle.v1.UploadSessionsResponse\" \xf2\xa0\x19\x03\n" +
+	"\x01\x01\x82\xd3\xe4\x93\x02\x10:\x01*\"\v/v1/uploads\x90\x02\x02\x12}\n" +
+	"\rDeleteSession\x12\".chronicle.v1.DeleteSessionRequest\x1a#.chronicle.v1.DeleteSessionResponse\"#\xf2\xa0\x19\x03\n" +
+	"\x01\x01\x82\xd3\xe4\x93\x02\x13*\x11/v1/sessions/{id}\x90\x02\x02\x12\x87\x01\n" +
+	"\x10WithdrawSessions\x12%.chronicle.v1.WithdrawSessionsRequest\x1a&.chronicle.v1.WithdrawSessionsResponse\"$\xf2\xa0\x19\x03\n" +
+	"\x01\x01\x82\xd3\xe4\x93\x02\x14:\x01*\"\x0f/v1/withdrawals\x90\x02\x02\x12j\n" +
+	"\tGetPolicy\x12\x1e.chronicle.v1.GetPolicyRequest\x1a\x1f.chronicle.v1.GetPolicyResponse\"\x1c\xf2\xa0\x19\x03\n" +
+	"\x01\x01\x82\xd3\xe4\x93\x02\f\x12\n" +
+	"/v1/policy\x90\x02\x01B\xb1\x01\n" +
 	"\x10com.chronicle.v1B\vIngestProtoP\x01Z?github.com/chronicle/chronicle/gen/chronicle/v1;chroniclev1\xa2\x02\x03CXX\xaa\x02\fChronicle.V1\xca\x02\fChronicle\\V1\xe2\x02\x18Chronicle\\V1\\GPBMetadata\xea\x02\rChronicle::V1b\x06proto3"
 
 var (
@@ -344,7 +517,7 @@ func file_chronicle_v1_ingest_proto_rawDescGZIP() []byte {
 	return file_chronicle_v1_ingest_proto_rawDescData
 }
 
-var file_chronicle_v1_ingest_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_chronicle_v1_ingest_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_chronicle_v1_ingest_proto_goTypes = []any{
 	(*UploadSessionsRequest)(nil),    // 0: chronicle.v1.UploadSessionsRequest
 	(*UploadSessionsResponse)(nil),   // 1: chronicle.v1.UploadSessionsResponse
@@ -352,23 +525,29 @@ var file_chronicle_v1_ingest_proto_goTypes = []any{
 	(*DeleteSessionResponse)(nil),    // 3: chronicle.v1.DeleteSessionResponse
 	(*WithdrawSessionsRequest)(nil),  // 4: chronicle.v1.WithdrawSessionsRequest
 	(*WithdrawSessionsResponse)(nil), // 5: chronicle.v1.WithdrawSessionsResponse
-	(*Upload)(nil),                   // 6: chronicle.v1.Upload
-	(*UploadResult)(nil),             // 7: chronicle.v1.UploadResult
+	(*GetPolicyRequest)(nil),         // 6: chronicle.v1.GetPolicyRequest
+	(*GetPolicyResponse)(nil),        // 7: chronicle.v1.GetPolicyResponse
+	(*Exclusions)(nil),               // 8: chronicle.v1.Exclusions
+	(*Upload)(nil),                   // 9: chronicle.v1.Upload
+	(*UploadResult)(nil),             // 10: chronicle.v1.UploadResult
 }
 var file_chronicle_v1_ingest_proto_depIdxs = []int32{
-	6, // 0: chronicle.v1.UploadSessionsRequest.uploads:type_name -> chronicle.v1.Upload
-	7, // 1: chronicle.v1.UploadSessionsResponse.results:type_name -> chronicle.v1.UploadResult
-	0, // 2: chronicle.v1.IngestService.UploadSessions:input_type -> chronicle.v1.UploadSessionsRequest
-	2, // 3: chronicle.v1.IngestService.DeleteSession:input_type -> chronicle.v1.DeleteSessionRequest
-	4, // 4: chronicle.v1.IngestService.WithdrawSessions:input_type -> chronicle.v1.WithdrawSessionsRequest
-	1, // 5: chronicle.v1.IngestService.UploadSessions:output_type -> chronicle.v1.UploadSessionsResponse
-	3, // 6: chronicle.v1.IngestService.DeleteSession:output_type -> chronicle.v1.DeleteSessionResponse
-	5, // 7: chronicle.v1.IngestService.WithdrawSessions:output_type -> chronicle.v1.WithdrawSessionsResponse
-	5, // [5:8] is the sub-list for method output_type
-	2, // [2:5] is the sub-list for method input_type
-	2, // [2:2] is the sub-list for extension type_name
-	2, // [2:2] is the sub-list for extension extendee
-	0, // [0:2] is the sub-list for field type_name
+	9,  // 0: chronicle.v1.UploadSessionsRequest.uploads:type_name -> chronicle.v1.Upload
+	10, // 1: chronicle.v1.UploadSessionsResponse.results:type_name -> chronicle.v1.UploadResult
+	8,  // 2: chronicle.v1.GetPolicyResponse.exclusions:type_name -> chronicle.v1.Exclusions
+	0,  // 3: chronicle.v1.IngestService.UploadSessions:input_type -> chronicle.v1.UploadSessionsRequest
+	2,  // 4: chronicle.v1.IngestService.DeleteSession:input_type -> chronicle.v1.DeleteSessionRequest
+	4,  // 5: chronicle.v1.IngestService.WithdrawSessions:input_type -> chronicle.v1.WithdrawSessionsRequest
+	6,  // 6: chronicle.v1.IngestService.GetPolicy:input_type -> chronicle.v1.GetPolicyRequest
+	1,  // 7: chronicle.v1.IngestService.UploadSessions:output_type -> chronicle.v1.UploadSessionsResponse
+	3,  // 8: chronicle.v1.IngestService.DeleteSession:output_type -> chronicle.v1.DeleteSessionResponse
+	5,  // 9: chronicle.v1.IngestService.WithdrawSessions:output_type -> chronicle.v1.WithdrawSessionsResponse
+	7,  // 10: chronicle.v1.IngestService.GetPolicy:output_type -> chronicle.v1.GetPolicyResponse
+	7,  // [7:11] is the sub-list for method output_type
+	3,  // [3:7] is the sub-list for method input_type
+	3,  // [3:3] is the sub-list for extension type_name
+	3,  // [3:3] is the sub-list for extension extendee
+	0,  // [0:3] is the sub-list for field type_name
 }
 
 func init() { file_chronicle_v1_ingest_proto_init() }
@@ -376,6 +555,7 @@ func file_chronicle_v1_ingest_proto_init() {
 	if File_chronicle_v1_ingest_proto != nil {
 		return
 	}
+	file_chronicle_v1_access_proto_init()
 	file_chronicle_v1_copy_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -383,7 +563,7 @@ func file_chronicle_v1_ingest_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_chronicle_v1_ingest_proto_rawDesc), len(file_chronicle_v1_ingest_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   6,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

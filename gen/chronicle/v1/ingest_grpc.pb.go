@@ -22,6 +22,7 @@ const (
 	IngestService_UploadSessions_FullMethodName   = "/chronicle.v1.IngestService/UploadSessions"
 	IngestService_DeleteSession_FullMethodName    = "/chronicle.v1.IngestService/DeleteSession"
 	IngestService_WithdrawSessions_FullMethodName = "/chronicle.v1.IngestService/WithdrawSessions"
+	IngestService_GetPolicy_FullMethodName        = "/chronicle.v1.IngestService/GetPolicy"
 )
 
 // IngestServiceClient is the client API for IngestService service.
@@ -37,6 +38,8 @@ type IngestServiceClient interface {
 	DeleteSession(ctx context.Context, in *DeleteSessionRequest, opts ...grpc.CallOption) (*DeleteSessionResponse, error)
 	// WithdrawSessions removes sessions from this store without a tombstone, so they can be uploaded again.
 	WithdrawSessions(ctx context.Context, in *WithdrawSessionsRequest, opts ...grpc.CallOption) (*WithdrawSessionsResponse, error)
+	// GetPolicy says which sessions the organisation does not accept, so that a client need not send them.
+	GetPolicy(ctx context.Context, in *GetPolicyRequest, opts ...grpc.CallOption) (*GetPolicyResponse, error)
 }
 
 type ingestServiceClient struct {
@@ -77,6 +80,16 @@ func (c *ingestServiceClient) WithdrawSessions(ctx context.Context, in *Withdraw
 	return out, nil
 }
 
+func (c *ingestServiceClient) GetPolicy(ctx context.Context, in *GetPolicyRequest, opts ...grpc.CallOption) (*GetPolicyResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetPolicyResponse)
+	err := c.cc.Invoke(ctx, IngestService_GetPolicy_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // IngestServiceServer is the server API for IngestService service.
 // All implementations must embed UnimplementedIngestServiceServer
 // for forward compatibility.
@@ -90,6 +103,8 @@ type IngestServiceServer interface {
 	DeleteSession(context.Context, *DeleteSessionRequest) (*DeleteSessionResponse, error)
 	// WithdrawSessions removes sessions from this store without a tombstone, so they can be uploaded again.
 	WithdrawSessions(context.Context, *WithdrawSessionsRequest) (*WithdrawSessionsResponse, error)
+	// GetPolicy says which sessions the organisation does not accept, so that a client need not send them.
+	GetPolicy(context.Context, *GetPolicyRequest) (*GetPolicyResponse, error)
 	mustEmbedUnimplementedIngestServiceServer()
 }
 
@@ -108,6 +123,9 @@ func (UnimplementedIngestServiceServer) DeleteSession(context.Context, *DeleteSe
 }
 func (UnimplementedIngestServiceServer) WithdrawSessions(context.Context, *WithdrawSessionsRequest) (*WithdrawSessionsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method WithdrawSessions not implemented")
+}
+func (UnimplementedIngestServiceServer) GetPolicy(context.Context, *GetPolicyRequest) (*GetPolicyResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetPolicy not implemented")
 }
 func (UnimplementedIngestServiceServer) mustEmbedUnimplementedIngestServiceServer() {}
 func (UnimplementedIngestServiceServer) testEmbeddedByValue()                       {}
@@ -184,6 +202,24 @@ func _IngestService_WithdrawSessions_Handler(srv interface{}, ctx context.Contex
 	return interceptor(ctx, in, info, handler)
 }
 
+func _IngestService_GetPolicy_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetPolicyRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(IngestServiceServer).GetPolicy(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: IngestService_GetPolicy_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(IngestServiceServer).GetPolicy(ctx, req.(*GetPolicyRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // IngestService_ServiceDesc is the grpc.ServiceDesc for IngestService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -202,6 +238,10 @@ var IngestService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "WithdrawSessions",
 			Handler:    _IngestService_WithdrawSessions_Handler,
+		},
+		{
+			MethodName: "GetPolicy",
+			Handler:    _IngestService_GetPolicy_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

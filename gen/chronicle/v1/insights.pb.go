@@ -441,7 +441,7 @@ var File_chronicle_v1_insights_proto protoreflect.FileDescriptor
 
 const file_chronicle_v1_insights_proto_rawDesc = "" +
 	"\n" +
-	"\x1bchronicle/v1/insights.proto\x12\fchronicle.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1achronicle/v1/session.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"z\n" +
+	"\x1bchronicle/v1/insights.proto\x12\fchronicle.v1\x1a\x1bbuf/validate/validate.proto\x1a\x19chronicle/v1/access.proto\x1a\x1achronicle/v1/session.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"z\n" +
 	"\x06Period\x129\n" +
 	"\n" +
 	"start_time\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\tstartTime\x125\n" +
@@ -479,10 +479,11 @@ const file_chronicle_v1_insights_proto_rawDesc = "" +
 	"\x17WORK_STATUS_UNSPECIFIED\x10\x00\x12\x14\n" +
 	"\x10WORK_STATUS_DONE\x10\x01\x12\x1b\n" +
 	"\x17WORK_STATUS_IN_PROGRESS\x10\x02\x12\x18\n" +
-	"\x14WORK_STATUS_EXPLORED\x10\x032z\n" +
-	"\x0fInsightsService\x12g\n" +
+	"\x14WORK_STATUS_EXPLORED\x10\x032\x81\x01\n" +
+	"\x0fInsightsService\x12n\n" +
 	"\n" +
-	"GetStandup\x12\x1f.chronicle.v1.GetStandupRequest\x1a .chronicle.v1.GetStandupResponse\"\x16\x82\xd3\xe4\x93\x02\r\x12\v/v1/standup\x90\x02\x01B\xb3\x01\n" +
+	"GetStandup\x12\x1f.chronicle.v1.GetStandupRequest\x1a .chronicle.v1.GetStandupResponse\"\x1d\xf2\xa0\x19\x03\n" +
+	"\x01\x02\x82\xd3\xe4\x93\x02\r\x12\v/v1/standup\x90\x02\x01B\xb3\x01\n" +
 	"\x10com.chronicle.v1B\rInsightsProtoP\x01Z?github.com/chronicle/chronicle/gen/chronicle/v1;chroniclev1\xa2\x02\x03CXX\xaa\x02\fChronicle.V1\xca\x02\fChronicle\\V1\xe2\x02\x18Chronicle\\V1\\GPBMetadata\xea\x02\rChronicle::V1b\x06proto3"
 
 var (
@@ -533,6 +534,7 @@ func file_chronicle_v1_insights_proto_init() {
 	if File_chronicle_v1_insights_proto != nil {
 		return
 	}
+	file_chronicle_v1_access_proto_init()
 	file_chronicle_v1_session_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{

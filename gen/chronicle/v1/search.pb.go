@@ -1391,7 +1391,7 @@ var File_chronicle_v1_search_proto protoreflect.FileDescriptor
 
 const file_chronicle_v1_search_proto_rawDesc = "" +
 	"\n" +
-	"\x19chronicle/v1/search.proto\x12\fchronicle.v1\x1a\x1bbuf/validate/validate.proto\x1a\x17chronicle/v1/copy.proto\x1a\x1achronicle/v1/session.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xb1\x02\n" +
+	"\x19chronicle/v1/search.proto\x12\fchronicle.v1\x1a\x1bbuf/validate/validate.proto\x1a\x19chronicle/v1/access.proto\x1a\x17chronicle/v1/copy.proto\x1a\x1achronicle/v1/session.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xb1\x02\n" +
 	"\rSearchRequest\x12 \n" +
 	"\x05query\x18\x01 \x01(\tB\n" +
 	"\xbaH\ar\x05\x10\x01\x18\xd0\x0fR\x05query\x12\x1d\n" +
@@ -1507,19 +1507,26 @@ const file_chronicle_v1_search_proto_rawDesc = "" +
 	"\x13MATCH_FIELD_COMMAND\x10\b\x12\x16\n" +
 	"\x12MATCH_FIELD_BRANCH\x10\t\x12\x1a\n" +
 	"\x16MATCH_FIELD_REPOSITORY\x10\n" +
-	"2\xe7\x05\n" +
-	"\rSearchService\x12Z\n" +
-	"\x06Search\x12\x1b.chronicle.v1.SearchRequest\x1a\x1c.chronicle.v1.SearchResponse\"\x15\x82\xd3\xe4\x93\x02\f\x12\n" +
-	"/v1/search\x90\x02\x01\x12n\n" +
-	"\fListSessions\x12!.chronicle.v1.ListSessionsRequest\x1a\".chronicle.v1.ListSessionsResponse\"\x17\x82\xd3\xe4\x93\x02\x0e\x12\f/v1/sessions\x90\x02\x01\x12m\n" +
+	"2\x98\x06\n" +
+	"\rSearchService\x12a\n" +
+	"\x06Search\x12\x1b.chronicle.v1.SearchRequest\x1a\x1c.chronicle.v1.SearchResponse\"\x1c\xf2\xa0\x19\x03\n" +
+	"\x01\x02\x82\xd3\xe4\x93\x02\f\x12\n" +
+	"/v1/search\x90\x02\x01\x12u\n" +
+	"\fListSessions\x12!.chronicle.v1.ListSessionsRequest\x1a\".chronicle.v1.ListSessionsResponse\"\x1e\xf2\xa0\x19\x03\n" +
+	"\x01\x02\x82\xd3\xe4\x93\x02\x0e\x12\f/v1/sessions\x90\x02\x01\x12t\n" +
 	"\n" +
-	"GetSession\x12\x1f.chronicle.v1.GetSessionRequest\x1a .chronicle.v1.GetSessionResponse\"\x1c\x82\xd3\xe4\x93\x02\x13\x12\x11/v1/sessions/{id}\x90\x02\x01\x12b\n" +
-	"\tListTurns\x12\x1e.chronicle.v1.ListTurnsRequest\x1a\x1f.chronicle.v1.ListTurnsResponse\"\x14\x82\xd3\xe4\x93\x02\v\x12\t/v1/turns\x90\x02\x01\x12_\n" +
-	"\bGetStats\x12\x1d.chronicle.v1.GetStatsRequest\x1a\x1e.chronicle.v1.GetStatsResponse\"\x14\x82\xd3\xe4\x93\x02\v\x12\t/v1/stats\x90\x02\x01\x12f\n" +
+	"GetSession\x12\x1f.chronicle.v1.GetSessionRequest\x1a .chronicle.v1.GetSessionResponse\"#\xf2\xa0\x19\x03\n" +
+	"\x01\x02\x82\xd3\xe4\x93\x02\x13\x12\x11/v1/sessions/{id}\x90\x02\x01\x12i\n" +
+	"\tListTurns\x12\x1e.chronicle.v1.ListTurnsRequest\x1a\x1f.chronicle.v1.ListTurnsResponse\"\x1b\xf2\xa0\x19\x03\n" +
+	"\x01\x02\x82\xd3\xe4\x93\x02\v\x12\t/v1/turns\x90\x02\x01\x12f\n" +
+	"\bGetStats\x12\x1d.chronicle.v1.GetStatsRequest\x1a\x1e.chronicle.v1.GetStatsResponse\"\x1b\xf2\xa0\x19\x03\n" +
+	"\x01\x02\x82\xd3\xe4\x93\x02\v\x12\t/v1/stats\x90\x02\x01\x12m\n" +
 	"\n" +
-	"ListCopies\x12\x1f.chronicle.v1.ListCopiesRequest\x1a .chronicle.v1.ListCopiesResponse\"\x15\x82\xd3\xe4\x93\x02\f\x12\n" +
-	"/v1/copies\x90\x02\x01\x12n\n" +
-	"\aGetCopy\x12\x1c.chronicle.v1.GetCopyRequest\x1a\x1d.chronicle.v1.GetCopyResponse\"&\x82\xd3\xe4\x93\x02\x1d\x12\x1b/v1/copies/{key.session_id}\x90\x02\x01B\xb1\x01\n" +
+	"ListCopies\x12\x1f.chronicle.v1.ListCopiesRequest\x1a .chronicle.v1.ListCopiesResponse\"\x1c\xf2\xa0\x19\x03\n" +
+	"\x01\x01\x82\xd3\xe4\x93\x02\f\x12\n" +
+	"/v1/copies\x90\x02\x01\x12u\n" +
+	"\aGetCopy\x12\x1c.chronicle.v1.GetCopyRequest\x1a\x1d.chronicle.v1.GetCopyResponse\"-\xf2\xa0\x19\x03\n" +
+	"\x01\x02\x82\xd3\xe4\x93\x02\x1d\x12\x1b/v1/copies/{key.session_id}\x90\x02\x01B\xb1\x01\n" +
 	"\x10com.chronicle.v1B\vSearchProtoP\x01Z?github.com/chronicle/chronicle/gen/chronicle/v1;chroniclev1\xa2\x02\x03CXX\xaa\x02\fChronicle.V1\xca\x02\fChronicle\\V1\xe2\x02\x18Chronicle\\V1\\GPBMetadata\xea\x02\rChronicle::V1b\x06proto3"
 
 var (
@@ -1609,6 +1616,7 @@ func file_chronicle_v1_search_proto_init() {
 	if File_chronicle_v1_search_proto != nil {
 		return
 	}
+	file_chronicle_v1_access_proto_init()
 	file_chronicle_v1_copy_proto_init()
 	file_chronicle_v1_session_proto_init()
 	type x struct{}

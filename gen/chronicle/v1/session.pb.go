@@ -222,6 +222,10 @@ const (
 	Action_ACTION_OPEN_PULL_REQUEST Action = 4
 	// Merged a pull request.
 	Action_ACTION_MERGE_PULL_REQUEST Action = 5
+	// Wrote to files from the shell, which does not say to which.
+	Action_ACTION_WRITE_FILES Action = 6
+	// Created a branch and switched to it.
+	Action_ACTION_NEW_BRANCH Action = 7
 )
 
 // Enum value maps for Action.
@@ -233,6 +237,8 @@ var (
 		3: "ACTION_PUSH",
 		4: "ACTION_OPEN_PULL_REQUEST",
 		5: "ACTION_MERGE_PULL_REQUEST",
+		6: "ACTION_WRITE_FILES",
+		7: "ACTION_NEW_BRANCH",
 	}
 	Action_value = map[string]int32{
 		"ACTION_UNSPECIFIED":        0,
@@ -241,6 +247,8 @@ var (
 		"ACTION_PUSH":               3,
 		"ACTION_OPEN_PULL_REQUEST":  4,
 		"ACTION_MERGE_PULL_REQUEST": 5,
+		"ACTION_WRITE_FILES":        6,
+		"ACTION_NEW_BRANCH":         7,
 	}
 )
 
@@ -1994,14 +2002,16 @@ const file_chronicle_v1_session_proto_rawDesc = "" +
 	"\x18TOOL_OUTCOME_UNSPECIFIED\x10\x00\x12\x1a\n" +
 	"\x16TOOL_OUTCOME_SUCCEEDED\x10\x01\x12\x17\n" +
 	"\x13TOOL_OUTCOME_FAILED\x10\x02\x12\x17\n" +
-	"\x13TOOL_OUTCOME_DENIED\x10\x03*\x93\x01\n" +
+	"\x13TOOL_OUTCOME_DENIED\x10\x03*\xc2\x01\n" +
 	"\x06Action\x12\x16\n" +
 	"\x12ACTION_UNSPECIFIED\x10\x00\x12\x10\n" +
 	"\fACTION_CHECK\x10\x01\x12\x11\n" +
 	"\rACTION_COMMIT\x10\x02\x12\x0f\n" +
 	"\vACTION_PUSH\x10\x03\x12\x1c\n" +
 	"\x18ACTION_OPEN_PULL_REQUEST\x10\x04\x12\x1d\n" +
-	"\x19ACTION_MERGE_PULL_REQUEST\x10\x05*g\n" +
+	"\x19ACTION_MERGE_PULL_REQUEST\x10\x05\x12\x16\n" +
+	"\x12ACTION_WRITE_FILES\x10\x06\x12\x15\n" +
+	"\x11ACTION_NEW_BRANCH\x10\a*g\n" +
 	"\aRefKind\x12\x18\n" +
 	"\x14REF_KIND_UNSPECIFIED\x10\x00\x12\x19\n" +
 	"\x15REF_KIND_PULL_REQUEST\x10\x01\x12\x12\n" +

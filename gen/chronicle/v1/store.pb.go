@@ -128,7 +128,9 @@ type RemoveSessionsRequest struct {
 	// The sessions' whole ids.
 	Ids []string `protobuf:"bytes,1,rep,name=ids,proto3" json:"ids,omitempty"`
 	// True to leave a tombstone for each, whether or not it was there.
-	Tombstone     bool `protobuf:"varint,2,opt,name=tombstone,proto3" json:"tombstone,omitempty"`
+	Tombstone bool `protobuf:"varint,2,opt,name=tombstone,proto3" json:"tombstone,omitempty"`
+	// True to fail with NOT_FOUND, and change nothing, if the store has never heard of one of them.
+	MustExist     bool `protobuf:"varint,3,opt,name=must_exist,json=mustExist,proto3" json:"must_exist,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -173,6 +175,13 @@ func (x *RemoveSessionsRequest) GetIds() []string {
 func (x *RemoveSessionsRequest) GetTombstone() bool {
 	if x != nil {
 		return x.Tombstone
+	}
+	return false
+}
+
+func (x *RemoveSessionsRequest) GetMustExist() bool {
+	if x != nil {
+		return x.MustExist
 	}
 	return false
 }
@@ -475,15 +484,17 @@ var File_chronicle_v1_store_proto protoreflect.FileDescriptor
 
 const file_chronicle_v1_store_proto_rawDesc = "" +
 	"\n" +
-	"\x18chronicle/v1/store.proto\x12\fchronicle.v1\x1a\x17chronicle/v1/copy.proto\"V\n" +
+	"\x18chronicle/v1/store.proto\x12\fchronicle.v1\x1a\x19chronicle/v1/access.proto\x1a\x17chronicle/v1/copy.proto\"V\n" +
 	"\x10PutCopiesRequest\x12.\n" +
 	"\auploads\x18\x01 \x03(\v2\x14.chronicle.v1.UploadR\auploads\x12\x12\n" +
 	"\x04more\x18\x02 \x01(\bR\x04more\"I\n" +
 	"\x11PutCopiesResponse\x124\n" +
-	"\aresults\x18\x01 \x03(\v2\x1a.chronicle.v1.UploadResultR\aresults\"G\n" +
+	"\aresults\x18\x01 \x03(\v2\x1a.chronicle.v1.UploadResultR\aresults\"f\n" +
 	"\x15RemoveSessionsRequest\x12\x10\n" +
 	"\x03ids\x18\x01 \x03(\tR\x03ids\x12\x1c\n" +
-	"\ttombstone\x18\x02 \x01(\bR\ttombstone\"2\n" +
+	"\ttombstone\x18\x02 \x01(\bR\ttombstone\x12\x1d\n" +
+	"\n" +
+	"must_exist\x18\x03 \x01(\bR\tmustExist\"2\n" +
 	"\x16RemoveSessionsResponse\x12\x18\n" +
 	"\aremoved\x18\x01 \x01(\x05R\aremoved\"?\n" +
 	"\x16ListStaleCopiesRequest\x12%\n" +
@@ -497,12 +508,14 @@ const file_chronicle_v1_store_proto_rawDesc = "" +
 	"\x14RewriteCopiesRequest\x12/\n" +
 	"\x06copies\x18\x01 \x03(\v2\x17.chronicle.v1.StaleCopyR\x06copies\x12\x14\n" +
 	"\x05erase\x18\x02 \x01(\bR\x05erase\"\x17\n" +
-	"\x15RewriteCopiesResponse2\x87\x03\n" +
-	"\fStoreService\x12Q\n" +
-	"\tPutCopies\x12\x1e.chronicle.v1.PutCopiesRequest\x1a\x1f.chronicle.v1.PutCopiesResponse\"\x03\x90\x02\x02\x12`\n" +
-	"\x0eRemoveSessions\x12#.chronicle.v1.RemoveSessionsRequest\x1a$.chronicle.v1.RemoveSessionsResponse\"\x03\x90\x02\x02\x12c\n" +
-	"\x0fListStaleCopies\x12$.chronicle.v1.ListStaleCopiesRequest\x1a%.chronicle.v1.ListStaleCopiesResponse\"\x03\x90\x02\x01\x12]\n" +
-	"\rRewriteCopies\x12\".chronicle.v1.RewriteCopiesRequest\x1a#.chronicle.v1.RewriteCopiesResponse\"\x03\x90\x02\x02B\xb0\x01\n" +
+	"\x15RewriteCopiesResponse2\xa9\x03\n" +
+	"\fStoreService\x12Z\n" +
+	"\tPutCopies\x12\x1e.chronicle.v1.PutCopiesRequest\x1a\x1f.chronicle.v1.PutCopiesResponse\"\f\xf2\xa0\x19\x05\n" +
+	"\x01\x01\x18\x01\x90\x02\x02\x12i\n" +
+	"\x0eRemoveSessions\x12#.chronicle.v1.RemoveSessionsRequest\x1a$.chronicle.v1.RemoveSessionsResponse\"\f\xf2\xa0\x19\x05\n" +
+	"\x01\x01\x18\x01\x90\x02\x02\x12k\n" +
+	"\x0fListStaleCopies\x12$.chronicle.v1.ListStaleCopiesRequest\x1a%.chronicle.v1.ListStaleCopiesResponse\"\v\xf2\xa0\x19\x04\x18\x01 \x01\x90\x02\x01\x12e\n" +
+	"\rRewriteCopies\x12\".chronicle.v1.RewriteCopiesRequest\x1a#.chronicle.v1.RewriteCopiesResponse\"\v\xf2\xa0\x19\x04\x18\x01 \x01\x90\x02\x02B\xb0\x01\n" +
 	"\x10com.chronicle.v1B\n" +
 	"StoreProtoP\x01Z?github.com/chronicle/chronicle/gen/chronicle/v1;chroniclev1\xa2\x02\x03CXX\xaa\x02\fChronicle.V1\xca\x02\fChronicle\\V1\xe2\x02\x18Chronicle\\V1\\GPBMetadata\xea\x02\rChronicle::V1b\x06proto3"
 
@@ -558,6 +571,7 @@ func file_chronicle_v1_store_proto_init() {
 	if File_chronicle_v1_store_proto != nil {
 		return
 	}
+	file_chronicle_v1_access_proto_init()
 	file_chronicle_v1_copy_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
