@@ -3,6 +3,7 @@ package merge
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -97,6 +98,11 @@ func (m *Merge) Session() (*chroniclev1.Session, []string) {
 	}
 	session := proto.CloneOf(m.described)
 	t.refs.Add(session.GetRefs()...)
+	for _, ref := range t.refs.List() {
+		if ref.GetHost() == "" && strings.EqualFold(ref.GetRepository(), session.GetRepository()) {
+			ref.Host = session.GetRepositoryHost()
+		}
+	}
 	if len(t.files) > listed {
 		t.files = slices.DeleteFunc(t.files, func(f *chroniclev1.File) bool { return !f.GetEdited() })
 	}

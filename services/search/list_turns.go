@@ -1,0 +1,50 @@
+package search
+
+import (
+	"context"
+
+	"google.golang.org/protobuf/proto"
+
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/limits"
+	"github.com/chronicle/chronicle/services/search/internal/store"
+)
+
+// ListTurns implements SearchService.
+func (s *Service) ListTurns(ctx context.Context, request *chroniclev1.ListTurnsRequest) (*chroniclev1.ListTurnsResponse, error) {
+	filter, err := s.filter(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	after, err := decodeToken[store.TurnCursor](request.GetPageToken())
+	if err != nil {
+		return nil, err
+	}
+	response := &chroniclev1.ListTurnsResponse{}
+	var current *chroniclev1.SessionTurns
+	size := 0
+	err = s.store.Scan(ctx, filter, after, func(session *chroniclev1.Session, turn *chroniclev1.Turn) bool {
+		if current.GetSession() != session {
+			current = &chroniclev1.SessionTurns{Session: brief(session)}
+			response.Sessions = append(response.Sessions, current)
+			size += proto.Size(session)
+		}
+		current.Turns = append(current.Turns, turn)
+		if size += proto.Size(turn); size >= limits.PageBytes {
+			response.NextPageToken = encodeToken(store.TurnCursor{ID: session.GetId(), Index: turn.GetIndex()})
+			return false
+		}
+		return true
+	})
+	return response, toStatus(err)
+}
+
+// GetStats implements SearchService.
+func (s *Service) GetStats(ctx context.Context, request *chroniclev1.GetStatsRequest) (*chroniclev1.GetStatsResponse, error) {
+	filter, err := s.filter(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	stats, err := s.store.Stats(ctx, filter)
+	return stats, toStatus(err)
+}

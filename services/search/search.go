@@ -1,0 +1,48 @@
+package search
+
+import (
+	"cmp"
+	"context"
+
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/services/search/internal/query"
+	"github.com/chronicle/chronicle/services/search/internal/snippet"
+)
+
+const defaultHits = 10
+
+// Search implements SearchService.
+func (s *Service) Search(ctx context.Context, request *chroniclev1.SearchRequest) (*chroniclev1.SearchResponse, error) {
+	filter, err := s.filter(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	offset, err := decodeOffset(request.GetPageToken())
+	if err != nil {
+		return nil, err
+	}
+	q, err := query.Parse(request.GetQuery())
+	if err != nil {
+		return nil, invalid(err)
+	}
+	limit := int(cmp.Or(request.GetLimit(), defaultHits))
+	ranking, err := s.store.Search(ctx, q, filter, offset, limit)
+	if err != nil {
+		return nil, toStatus(err)
+	}
+
+	response := &chroniclev1.SearchResponse{Partial: ranking.Partial, Total: int32(ranking.Total)}
+	for _, found := range ranking.Hits {
+		hit := &chroniclev1.Hit{Matches: snippet.Matches(q, found.Session, found.Turns), Session: brief(found.Session)}
+		for i, clause := range q.Clauses {
+			if found.Clauses&(1<<i) == 0 {
+				hit.MissingWords = append(hit.MissingWords, clause.Text)
+			}
+		}
+		response.Hits = append(response.Hits, hit)
+	}
+	if offset+limit < ranking.Total {
+		response.NextPageToken = encodeToken(offset + limit)
+	}
+	return response, nil
+}
