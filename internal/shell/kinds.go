@@ -1,0 +1,82 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+var (
+	// checkers are programs that do nothing but test, build or lint.
+	checkers = strings.Fields(`pytest unittest tox nox jest vitest mocha rspec phpunit ctest tsc eslint ruff mypy pyright
+		flake8 pylint rubocop golangci-lint staticcheck gotestsum shellcheck msbuild xcodebuild ninja invoke-pester`)
+	// drivers are programs that check when their task says so.
+	drivers = strings.Fields(`go cargo npm pnpm yarn bun deno node dotnet mvn mvnw gradle gradlew make just task rake
+		bazel mix swift sbt cmake playwright buf helm terraform composer flutter dart zig`)
+	tasks = strings.Fields(`test vitest jest spec build check lint vet clippy verify validate compile typecheck type-check nextest ci e2e all`)
+	// probes are programs whose failure is an answer, such as "no match", and not a fault.
+	probes = strings.Fields(`grep egrep rg ag find fd ls dir cat head tail sed awk wc stat file test [ which where type diff cmp cd
+		echo printf pwd ps pgrep pkill kill lsof sleep true false jq sort select-string select-object get-content get-childitem get-command test-path`)
+	gitProbes = strings.Fields(`diff grep log show status rev-parse config remote branch ls-files check-ignore describe`)
+)
+
+// Checks reports whether the command runs tests, a build or a linter.
+func (c Command) Checks() bool {
+	if slices.Contains(checkers, c.Program) || c.Is("gh pr checks") || c.Is("gh run watch") {
+		return !c.Has("--version", "--help")
+	}
+	operands := c.Operands()
+	if !slices.Contains(drivers, c.Program) || c.Is("npm ci") {
+		return false
+	}
+	if len(operands) == 0 {
+		return c.Program == "make" || c.Has("--test")
+	}
+	return c.Has("--test", "--build") || slices.ContainsFunc(operands[:min(2, len(operands))], func(operand string) bool {
+		task, _, _ := strings.Cut(operand, ":")
+		return slices.Contains(tasks, task) || strings.HasPrefix(task, "test-")
+	})
+}
+
+// Probes reports whether the command only looks at something.
+func (c Command) Probes() bool {
+	operands := append(c.Operands(), "", "")
+	switch c.Program {
+	case "git":
+		return slices.Contains(gitProbes, operands[0])
+	case "gh":
+		return operands[0] == "api" || slices.Contains([]string{"view", "list", "status", "diff"}, operands[1])
+	}
+	return slices.Contains(probes, c.Program) || c.Has("--version", "--help")
+}
+
+// Main returns the command of a line that matters most: its first check, else its last command
+// that is not a probe. It reports false if the line only probes.
+func Main(line string) (Command, bool) {
+	commands := slices.DeleteFunc(Split(line), Command.Probes)
+	if i := slices.IndexFunc(commands, Command.Checks); i >= 0 {
+		return commands[i], true
+	}
+	if len(commands) == 0 {
+		return Command{}, false
+	}
+	return commands[len(commands)-1], true
+}
+
+// Name returns the program and its subcommand, such as "go test" or "npm run build". Runs with one
+// name are attempts at the same thing.
+func (c Command) Name() string {
+	operands := c.Operands()
+	n := 0
+	if slices.Contains(drivers, c.Program) || slices.Contains([]string{"git", "gh", "docker", "kubectl", "pip", "python", "python3", "bash", "sh"}, c.Program) {
+		n = 1
+	}
+	if len(operands) > 0 && (operands[0] == "run" || c.Program == "gh") {
+		n = 2
+	}
+	return strings.Join(append([]string{c.Program}, operands[:min(n, len(operands))]...), " ")
+}
+
+// String returns the command on one line, without quotes or redirections. It is for reading, not running.
+func (c Command) String() string {
+	return strings.Join(strings.Fields(c.Program+" "+strings.Join(c.Args, " ")), " ")
+}

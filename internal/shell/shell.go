@@ -1,0 +1,171 @@
+// Package shell reads command lines well enough to say which programs they run. It copes with
+// POSIX shells, PowerShell and lines that were cut short, which a strict parser would refuse.
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// A Command is one program and its arguments.
+type Command struct {
+	// Program is its name in lower case, without a folder or .exe.
+	Program string
+	Args    []string
+	// Writes lists the files that its output is redirected to.
+	Writes []string
+	// Piped is true if its output goes to another command, which hides its exit code.
+	Piped bool
+}
+
+// Split returns the commands of a line. Quoted text and here-documents are never taken for commands.
+func Split(line string) []Command {
+	var s splitter
+	for i := 0; i < len(line); i++ {
+		switch c := line[i]; c {
+		case '\'', '"':
+			end := closingQuote(line, i)
+			s.word, s.quoted = append(s.word, line[i+1:end]...), true
+			i = end
+		case ' ', '\t', '\r':
+			s.endWord()
+		case '>':
+			s.word, s.redirect = s.word[:0], true // drops the 2 of 2>
+		case '&', '|', ';', '(', ')', '\n':
+			if c == '&' && s.redirect || c == '\n' && i > 0 && line[i-1] == '\\' {
+				continue
+			}
+			s.endCommand(c == '|' && !strings.HasPrefix(line[i+1:], "|") && (i == 0 || line[i-1] != '|'))
+			if c == '\n' && s.hereDocument != "" {
+				i = endOfHereDocument(line, i, s.hereDocument)
+				s.hereDocument = ""
+			}
+		default:
+			s.word = append(s.word, c)
+		}
+	}
+	s.endCommand(false)
+	return s.commands
+}
+
+type splitter struct {
+	commands     []Command
+	words        []string
+	writes       []string
+	word         []byte
+	quoted       bool
+	redirect     bool
+	hereDocument string
+}
+
+func (s *splitter) endWord() {
+	word := string(s.word)
+	switch {
+	case word == "" && !s.quoted || word == `\`:
+		s.word = s.word[:0]
+		return
+	case s.redirect:
+		if strings.Trim(word, "0123456789-") != "" {
+			s.writes = append(s.writes, word)
+		}
+	case s.hereDocument == "<<":
+		s.hereDocument = word
+	case strings.HasPrefix(word, "<<") && !strings.HasPrefix(word, "<<<"):
+		if s.hereDocument = strings.TrimLeft(word, "<-"); s.hereDocument == "" {
+			s.hereDocument = "<<" // the delimiter is the next word
+		}
+	default:
+		s.words = append(s.words, word)
+	}
+	s.word, s.quoted, s.redirect = s.word[:0], false, false
+}
+
+func (s *splitter) endCommand(piped bool) {
+	s.endWord()
+	if words := unwrap(s.words); len(words) > 0 {
+		program := strings.ToLower(path.Base(strings.ReplaceAll(words[0], `\`, "/")))
+		program = strings.TrimSuffix(strings.TrimSuffix(program, ".exe"), ".cmd")
+		s.commands = append(s.commands, Command{Program: program, Args: words[1:], Writes: s.writes, Piped: piped})
+	}
+	s.words, s.writes = nil, nil
+}
+
+var (
+	wrappers = []string{"sudo", "env", "time", "timeout", "nice", "command", "exec", "npx", "bunx", "if", "then", "else", "do", "!", "{"}
+	runners  = []string{"uv run", "poetry run", "pipenv run", "bundle exec", "pnpm exec", "python -m", "python3 -m"}
+)
+
+// unwrap drops what comes before the program that does the work.
+func unwrap(words []string) []string {
+	for wrapped := false; len(words) > 0; {
+		switch first := words[0]; {
+		case slices.Contains(wrappers, first):
+			words, wrapped = words[1:], true
+		case strings.Contains(first, "="), wrapped && strings.IndexAny(first, "-0123456789") == 0:
+			words = words[1:]
+		case len(words) > 2 && slices.Contains(runners, first+" "+words[1]):
+			words = words[2:]
+		default:
+			return words
+		}
+	}
+	return nil
+}
+
+func closingQuote(line string, open int) int {
+	for i := open + 1; i < len(line); i++ {
+		if line[i] == '\\' && line[open] == '"' {
+			i++
+		} else if line[i] == line[open] {
+			return i
+		}
+	}
+	return len(line)
+}
+
+func endOfHereDocument(line string, at int, delimiter string) int {
+	for text := range strings.Lines(line[at+1:]) {
+		if at += len(text); strings.TrimSpace(text) == delimiter {
+			break
+		}
+	}
+	return at
+}
+
+// Operands returns the arguments that are not flags: for `git -C app commit -m x`, commit and x.
+func (c Command) Operands() []string {
+	var operands []string
+	for i := 0; i < len(c.Args); i++ {
+		switch arg := c.Args[i]; {
+		case slices.Contains([]string{"-C", "-R", "--repo", "--prefix", "--filter"}, arg), arg == "-c" && c.Program == "git" && operands == nil:
+			i++
+		case !strings.HasPrefix(arg, "-"):
+			operands = append(operands, arg)
+		}
+	}
+	return operands
+}
+
+// Is reports whether the command starts with the given words, such as "gh pr create".
+func (c Command) Is(words string) bool {
+	program, rest, _ := strings.Cut(words, " ")
+	return c.Program == program && (rest == "" || strings.HasPrefix(strings.Join(c.Operands(), " ")+" ", rest+" "))
+}
+
+// Has reports whether the command was given one of the flags.
+func (c Command) Has(flags ...string) bool {
+	return slices.ContainsFunc(c.Args, func(arg string) bool { return slices.Contains(flags, arg) })
+}
+
+// Value returns the value of the first of the flags that the command was given, or "".
+func (c Command) Value(flags ...string) string {
+	for i, arg := range c.Args {
+		if name, value, joined := strings.Cut(arg, "="); joined && slices.Contains(flags, name) {
+			return value
+		} else if slices.Contains(flags, arg) && i+1 < len(c.Args) {
+			return c.Args[i+1]
+		}
+	}
+	return ""
+}

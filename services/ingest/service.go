@@ -1,0 +1,71 @@
+// Package ingest is the service through which every session enters the store. It validates,
+// derives files and references, masks secrets and cuts text to size. It trusts no client.
+package ingest
+
+import (
+	"context"
+
+	"go.opentelemetry.io/otel"
+	"go.opentelemetry.io/otel/metric"
+	"google.golang.org/grpc"
+
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/auth"
+	"github.com/chronicle/chronicle/internal/config"
+	"github.com/chronicle/chronicle/internal/redact"
+	"github.com/chronicle/chronicle/services/ingest/internal/filter"
+)
+
+// Options configures the service.
+type Options struct {
+	// Search is a connection to the search service, and Credential what proves to it that this is ingest.
+	Search     grpc.ClientConnInterface
+	Credential string
+	Keep       config.Keep
+	Rules      []redact.Rule
+	Exclusions *chroniclev1.Exclusions
+}
+
+// Service implements IngestService.
+type Service struct {
+	chroniclev1.UnimplementedIngestServiceServer
+
+	store      chroniclev1.StoreServiceClient
+	credential string
+	filter     filter.Filter
+	exclusions *chroniclev1.Exclusions
+
+	uploads, turns, secrets metric.Int64Counter
+}
+
+// New returns the service.
+func New(o Options) (*Service, error) {
+	secrets, err := redact.New(o.Rules)
+	if err != nil {
+		return nil, err
+	}
+	s := &Service{
+		store: chroniclev1.NewStoreServiceClient(o.Search), credential: o.Credential,
+		filter: filter.Filter{Secrets: secrets, Keep: o.Keep}, exclusions: o.Exclusions,
+	}
+	// Creating an instrument fails only for a malformed name, and still returns one that works.
+	meter := otel.Meter("chronicle/ingest")
+	s.uploads, _ = meter.Int64Counter("chronicle.ingest.uploads", metric.WithDescription("Uploads received, by outcome."))
+	s.turns, _ = meter.Int64Counter("chronicle.ingest.turns", metric.WithDescription("Turns stored."))
+	s.secrets, _ = meter.Int64Counter("chronicle.ingest.redactions", metric.WithDescription("Secrets masked."))
+	return s, nil
+}
+
+// Register adds the service to a server.
+func (s *Service) Register(server grpc.ServiceRegistrar) {
+	chroniclev1.RegisterIngestServiceServer(server, s)
+}
+
+// GetPolicy implements IngestService.
+func (s *Service) GetPolicy(ctx context.Context, _ *chroniclev1.GetPolicyRequest) (*chroniclev1.GetPolicyResponse, error) {
+	return &chroniclev1.GetPolicyResponse{Exclusions: s.exclusions, User: auth.From(ctx).User}, nil
+}
+
+func (s *Service) asIngest(ctx context.Context) context.Context {
+	return auth.AsIngest(ctx, s.credential)
+}
