@@ -84,16 +84,6 @@ type TLS struct {
 	Mutual   bool   `yaml:"mutual"`
 }
 
-// Auth is how callers are recognised.
-type Auth struct {
-	Secret         Secret `yaml:"secret"`
-	PreviousSecret Secret `yaml:"previous_secret"`
-	IngestSecret   Secret `yaml:"ingest_secret"`
-}
-
-// Enabled reports whether callers need a token.
-func (a Auth) Enabled() bool { return a.Secret != "" }
-
 // Policy is what the organisation keeps off the server.
 type Policy struct {
 	Exclude        []string `yaml:"exclude"`
@@ -147,6 +137,7 @@ func Default() Config {
 	return Config{
 		GitHub:        GitHub{Lookup: true, Timeout: 3 * time.Second},
 		Keep:          Keep{Prompt: 1000, Response: 5000},
+		Auth:          defaultAuth(),
 		Elasticsearch: Elasticsearch{IndexPrefix: "chronicle"},
 		Gateway:       Gateway{RateLimit: 50, RateBurst: 200},
 		Timeouts:      Timeouts{Request: time.Minute, Drain: 20 * time.Second},
