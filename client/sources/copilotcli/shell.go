@@ -55,12 +55,8 @@ func (c *toolCall) exited(code *int32, output rawjson.String) {
 	if c.GetExitCode() != 0 && c.Outcome != denied {
 		c.Outcome = failed
 	}
-	switch {
-	case c.Outcome == denied:
-	case c.Outcome == failed || extract.UsesVersionControl(c.Command):
-		c.setOutput(extract.Ends(output))
-	default:
-		c.setOutput(extract.References(output))
+	if c.Outcome != denied {
+		c.setOutput(extract.CommandOutput(c.Command, c.Outcome == failed, output))
 	}
 }
 

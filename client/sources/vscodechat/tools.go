@@ -176,10 +176,10 @@ func newToolCall(name string, part rawjson.Object, round roundCall) *chroniclev1
 
 	switch call.Outcome = outcome(part, round, call.GetExitCode()); {
 	case call.Outcome == denied:
-	case call.Outcome == failed, call.Kind == kindShell && extract.UsesVersionControl(call.Command):
-		call.Evidence.Output = extract.Ends(output)
 	case call.Kind == kindShell:
-		call.Evidence.Output = extract.References(output)
+		call.Evidence.Output = extract.CommandOutput(call.Command, call.Outcome == failed, output)
+	case call.Outcome == failed:
+		call.Evidence.Output = extract.Ends(output)
 	case github:
 		call.Evidence.Output = extract.Start(output)
 	}

@@ -30,9 +30,13 @@ func TestReferences(t *testing.T) {
 	assert.Equal(t, "[main 4be91c7] Fix\nhttps://h/a/b/pull/4\nhttps://h/a/-/merge_requests/5", References(rawjson.String(output)))
 }
 
-func TestUsesVersionControl(t *testing.T) {
-	for command, want := range map[string]bool{"cd x&&git push": true, `C:\bin\gh.exe pr`: true, "echo digit lazy": false} {
-		assert.Equal(t, want, UsesVersionControl(command), command)
+func TestCommandOutput(t *testing.T) {
+	for command, kept := range map[string]bool{
+		"cd x && git push": true, "/usr/bin/gh pr create": true, "go test ./... 2>&1 | tail -5": true, "a || b | c": true,
+		"cat .gitignore": false, "go test || true": false,
+	} {
+		assert.Equal(t, kept, CommandOutput(command, false, []byte("FAIL")) == "FAIL", command)
+		assert.Equal(t, "FAIL", CommandOutput(command, true, []byte("FAIL")), command)
 	}
 }
 

@@ -75,9 +75,21 @@ func linksToPullRequest(text []byte) bool {
 		bytes.Contains(text, []byte("/pullrequest/"))
 }
 
-// UsesVersionControl reports whether a command names git or a forge's client. The Ends of such a
-// command's output are evidence even when it succeeds; of any other's, only the References.
-func UsesVersionControl(command string) bool {
+// CommandOutput returns the evidence in a command's output. That is its Ends if the command failed, names
+// git or a forge's client, or has a pipe, which hides the exit code of all but its last step. Of any
+// other command it is only the References.
+func CommandOutput(command string, failed bool, output rawjson.String) string {
+	if failed || hasPipe(command) || usesVersionControl(command) {
+		return Ends(output)
+	}
+	return References(output)
+}
+
+func hasPipe(command string) bool {
+	return strings.Count(command, "|") > 2*strings.Count(command, "||")
+}
+
+func usesVersionControl(command string) bool {
 	notInWord := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }
 	for word := range strings.FieldsFuncSeq(command, notInWord) {
 		if word == "git" || word == "gh" || word == "glab" || word == "az" {
