@@ -24,7 +24,7 @@ implement in is issue it its it's just keep last left let let's lets lgtm like l
 my next nice no nope not now of off ok okay on one open origin perfect pick plan please pls pr proceed pull push
 redo remaining request rest resume retry revert right run same save ship so sounds stage start step still stop sure
 test tests thank thanks that that's the them then there these this those to too try undo up wait we what where
-with work working works would wrap wrong y yeah yep yes you your
+wip with work working works would wrap wrong y yeah yep yes you your
 继续 繼續 好 好的 是 是的 提交 谢谢 続けて 続き はい お願いします 계속 네 weiter ja danke continuer oui merci continúa continua sí si gracias sim продолжай да спасибо`)
 
 func set(words string) map[string]bool {

@@ -1,0 +1,106 @@
+package history
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/shell"
+)
+
+// A Step is a turn in its session.
+type Step struct {
+	Session *chroniclev1.Session
+	Turn    *chroniclev1.Turn
+}
+
+// Work is the turns on one branch of one repository or, outside any, in one folder.
+type Work struct {
+	Repository, Branch, Folder string
+	// Steps is in order of time, and never empty.
+	Steps []Step
+}
+
+// Work groups the turns by where they were done.
+func (h History) Work() []*Work {
+	type place struct{ repository, branch, folder string }
+	var all []*Work
+	byPlace := map[place]*Work{}
+	for _, session := range h {
+		branches := Branches(session.GetTurns())
+		for i, turn := range session.GetTurns() {
+			at := place{repository: strings.ToLower(turn.GetRepository()), branch: branches[i]}
+			if at.repository == "" {
+				at.folder = session.GetSession().GetCwd()
+			}
+			work := byPlace[at]
+			if work == nil {
+				work = &Work{Repository: turn.GetRepository(), Branch: at.branch, Folder: at.folder}
+				byPlace[at], all = work, append(all, work)
+			}
+			work.Steps = append(work.Steps, Step{session.GetSession(), turn})
+		}
+	}
+	for _, work := range all {
+		slices.SortStableFunc(work.Steps, func(a, b Step) int { return a.Turn.GetTime().AsTime().Compare(b.Turn.GetTime().AsTime()) })
+	}
+	return all
+}
+
+// Branches returns the branch that each of a session's turns worked for. A turn records the branch
+// that it started on, but `git switch -c` takes the uncommitted work along, and not every log
+// notices the switch.
+func Branches(turns []*chroniclev1.Turn) []string {
+	branches := make([]string, len(turns))
+	// pending is the first turn since the last commit, and created the branch that the log has not caught up with.
+	pending, created := 0, ""
+	for i, turn := range turns {
+		if i > 0 && (turn.GetBranch() != turns[i-1].GetBranch() || turn.GetRepository() != turns[i-1].GetRepository()) {
+			pending, created = i, ""
+		}
+		branches[i] = cmp.Or(created, turn.GetBranch())
+		for _, call := range turn.GetToolCalls() {
+			if name := newBranch(call); name != "" {
+				first := pending + slices.IndexFunc(turns[pending:i+1], func(t *chroniclev1.Turn) bool {
+					return t == turn || slices.ContainsFunc(t.GetToolCalls(), Changes)
+				})
+				for j := first; j <= i; j++ {
+					branches[j] = name
+				}
+				pending, created = i, name
+			} else if created != "" && switchesTo(call, turn.GetBranch()) {
+				created = ""
+			}
+		}
+		if slices.ContainsFunc(turn.GetToolCalls(), commits) {
+			pending = i + 1
+		}
+	}
+	return branches
+}
+
+func commits(call *chroniclev1.ToolCall) bool { return Did(call, chroniclev1.Action_ACTION_COMMIT) }
+
+func newBranch(call *chroniclev1.ToolCall) string {
+	if !Did(call, chroniclev1.Action_ACTION_NEW_BRANCH) {
+		return ""
+	}
+	for _, c := range shell.Split(call.GetCommand()) {
+		verb := slices.IndexFunc(c.Args, func(arg string) bool { return arg == "checkout" || arg == "switch" })
+		if c.Program != "git" || verb < 0 {
+			continue
+		}
+		c.Args = c.Args[verb:] // git's own -c and -C come before the verb
+		if name := c.Value("-b", "-B", "-c", "-C", "--create"); name != "" && !strings.ContainsAny(name, "$`") {
+			return name
+		}
+	}
+	return ""
+}
+
+func switchesTo(call *chroniclev1.ToolCall, branch string) bool {
+	return Succeeded(call) && slices.ContainsFunc(shell.Split(call.GetCommand()), func(c shell.Command) bool {
+		return (c.Is("git checkout") || c.Is("git switch")) && !c.Has("--") && c.Has(branch, "-")
+	})
+}

@@ -1,0 +1,113 @@
+package standup
+
+import (
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/refs"
+	"github.com/chronicle/chronicle/services/insights/internal/historytest"
+)
+
+const (
+	commit    = chroniclev1.Action_ACTION_COMMIT
+	push      = chroniclev1.Action_ACTION_PUSH
+	branch    = chroniclev1.Action_ACTION_NEW_BRANCH
+	completed = chroniclev1.TurnOutcome_TURN_OUTCOME_TASK_COMPLETED
+	task      = "Add gift cards"
+)
+
+func begin() *historytest.Session {
+	return historytest.New("a").On("acme/shop", "feat/gift").Prompt(task)
+}
+
+// lookedUp adds what the client learned of pull request 7 from GitHub.
+func lookedUp(s *historytest.Session, state chroniclev1.PullRequestState, closedAfter time.Duration) *historytest.Session {
+	s.Session.Refs = append(s.Session.Refs, &chroniclev1.Ref{
+		Kind: refs.PullRequest, Value: "7", Repository: "Acme/Shop", Branch: "feat/gift", Title: "Gift cards at checkout", State: state, ChecksFailing: true,
+		StateTime: timestamppb.New(historytest.Start.Add(24 * time.Hour)), CloseTime: timestamppb.New(historytest.Start.Add(closedAfter)),
+	})
+	return s
+}
+
+func TestStatusReasonAndSummary(t *testing.T) {
+	const merged, open = chroniclev1.PullRequestState_PULL_REQUEST_STATE_MERGED, chroniclev1.PullRequestState_PULL_REQUEST_STATE_OPEN
+	for name, c := range map[string]struct {
+		session         *historytest.Session
+		status          chroniclev1.WorkStatus
+		reason, summary string
+	}{
+		"a question":              {begin().Read("a.go", 1), explored, "1 prompt, nothing changed", task},
+		"a failed look around":    {begin().Fail("curl localhost", "refused").Fail("grep x", ""), explored, "1 prompt, nothing changed", task},
+		"the agent's own plan":    {begin().Edit("/home/a/.copilot/plan.md", "C:/tmp/x"), explored, "1 prompt, nothing changed", task},
+		"edits":                   {begin().Edit("a.go"), inProgress, "uncommitted edits", task},
+		"edits from the shell":    {begin().Run("sed -i s/a/b/ a.go", chroniclev1.Action_ACTION_WRITE_FILES), inProgress, "uncommitted edits", task},
+		"edits after a commit":    {begin().Commit("Add balances").Edit("a.go"), inProgress, "uncommitted edits · 1 commit", task},
+		"a failing check":         {begin().Fail("cd x && go test ./checkout", "FAIL"), inProgress, "`go test ./checkout` was still failing", task},
+		"another check passing":   {begin().Fail("go test", "FAIL").Run("go vet"), inProgress, "`go test` was still failing", task},
+		"a check that recovered":  {begin().Fail("go test ./a", "FAIL").Run("go build && go test ./..."), explored, "1 prompt, nothing changed", task},
+		"the wrong test command":  {begin().Edit("a").Fail("npm test", "Missing script").Run("pnpm vitest"), inProgress, "uncommitted edits", task},
+		"a rejected push":         {begin().Fail("go test && git commit && git push", "rejected", commit), inProgress, "`git push` was still failing · 1 commit", task},
+		"an abort":                {begin().Ends(chroniclev1.TurnOutcome_TURN_OUTCOME_ABORTED), inProgress, "the last turn was stopped", task},
+		"a commit":                {begin().Edit("a").Commit("wip").Commit("Add balances").Run("git push", push), done, "2 commits, pushed", "Add balances"},
+		"nothing more to commit":  {begin().Commit("Add balances").Fail("git commit", "nothing to commit"), done, "1 commit", "Add balances"},
+		"a commit over a failure": {begin().Fail("go test", "FAIL").Commit("fix"), done, "1 commit · `go test` failed on its last run", task},
+		"a completed task":        {begin().Edit("a").Ends(completed), done, "task completed, not committed", task},
+		"completed but failing":   {begin().Edit("a").Fail("make", "").Ends(completed), inProgress, "`make` was still failing", task},
+		"an open pull request":    {begin().Commit("x").OpenPull("7", "Gift cards"), inProgress, "PR #7 open · 1 commit", "Gift cards"},
+		"opened on another day":   {lookedUp(begin(), open, 0), inProgress, "PR #7 open, checks failing", "Gift cards at checkout"},
+		"merged since":            {lookedUp(begin().Edit("a").OpenPull("7", "Old"), merged, time.Hour), done, "PR #7 merged", "Gift cards at checkout"},
+		"edited since the merge":  {lookedUp(begin().Edit("a"), merged, -time.Hour), inProgress, "PR #7 merged · uncommitted edits", task},
+		"someone else's PR":       {begin().Ref(&chroniclev1.Ref{Kind: refs.PullRequest, Value: "9", State: open}), explored, "1 prompt, nothing changed", task},
+		"only steering":           {historytest.New("a").Prompt("continue").Edit("a.go"), inProgress, "uncommitted edits", "Changes to a.go"},
+		"no repository":           {historytest.New("a").On("", "").Prompt(task).Edit("a"), inProgress, "files edited", task},
+	} {
+		t.Run(name, func(t *testing.T) {
+			items := Items(historytest.Of(c.session))
+			if len(items) != 1 || items[0].GetStatus() != c.status || items[0].GetReason() != c.reason || items[0].GetSummary() != c.summary {
+				t.Errorf("got %v, want %v, %q, %q", items, c.status, c.reason, c.summary)
+			}
+		})
+	}
+}
+
+func TestGrouping(t *testing.T) {
+	moved := historytest.New("moved").Prompt("Explain the ledger").Prompt("Round refunds").Edit("round.go").
+		Prompt("commit it").Run("git -c a=b switch -c fix/round", branch).Commit("Round half-even").
+		Prompt("push").Run("git push", push).Run("git checkout main").Prompt("Explain tax rules")
+	first := historytest.New("first").On("acme/web", "main").Prompt("Speed up the cart").Edit("a.ts", "b.ts", "b.ts")
+	second := historytest.New("second").On("Acme/Web", "main").Wait(time.Hour).Prompt("Why is the build slow?")
+	notes := historytest.New("notes").On("", "").Prompt("Explain monads")
+
+	var got [][]string
+	for _, item := range Items(historytest.Of(moved, first, second, notes)) {
+		line := append([]string{item.GetRepository() + item.GetFolder(), item.GetBranch(), item.GetSummary()}, item.GetAlso()...)
+		for _, file := range item.GetFiles() {
+			line = append(line, file.GetPath())
+		}
+		got = append(got, append(line, item.GetSessionIds()...))
+	}
+	want := [][]string{
+		{"acme/shop", "fix/round", "Round half-even", "round.go", "moved"},
+		{"acme/web", "main", "Speed up the cart", "Why is the build slow?", "b.ts", "a.ts", "second", "first"},
+		{"acme/shop", "main", "Explain the ledger", "moved"},
+		{"/src/shop", "", "Explain monads", "notes"},
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestTitleNamesOnlyTheStartOfItsSession(t *testing.T) {
+	s := begin().Prompt("Now translate the receipts")
+	s.Session.Title = "Gift card support"
+	for _, want := range []string{"Gift card support", "Now translate the receipts"} {
+		if got := Items(historytest.Of(s))[0].GetSummary(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+		s.Turns = s.Turns[1:]
+	}
+}

@@ -1,0 +1,88 @@
+package insights
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/period"
+	"github.com/chronicle/chronicle/services/insights/internal/history"
+)
+
+const day = 24 * time.Hour
+
+// filtered is any request with the shared filters.
+type filtered interface {
+	period.Request
+	GetRepo() string
+	GetBranch() string
+	GetAgent() string
+}
+
+// A window is the turns that a report covers. Its instants are resolved once, so that every call
+// to the search service asks about the same turns.
+type window struct {
+	period.Period
+	// end is Until or, if that is open, the time of the request.
+	end                 time.Time
+	repo, branch, agent string
+}
+
+// window resolves a request's filters. A period with no start gets the given length.
+func (s *Service) window(request filtered, length time.Duration) (window, error) {
+	now := s.now()
+	p, err := period.Parse(request, now)
+	if err != nil {
+		return window{}, status.Error(codes.InvalidArgument, err.Error())
+	}
+	w := window{Period: p.OrLast(length, now), end: cmp.Or(p.Until, now), repo: request.GetRepo(), branch: request.GetBranch(), agent: request.GetAgent()}
+	if w.Since.After(w.end) {
+		return window{}, status.Errorf(codes.InvalidArgument, "the period is empty: since (%s) is in the future", w.Since.Format(time.RFC3339))
+	}
+	return w, nil
+}
+
+// before returns the window from since to the start of w.
+func (w window) before(since time.Time) window {
+	w.Since, w.Until, w.end = since, w.Since, w.Since
+	return w
+}
+
+func (w window) period() *chroniclev1.Period {
+	return &chroniclev1.Period{StartTime: timestamppb.New(w.Since), EndTime: timestamppb.New(w.end)}
+}
+
+func (s *Service) stats(ctx context.Context, w window) (*chroniclev1.GetStatsResponse, error) {
+	return s.search.GetStats(ctx, &chroniclev1.GetStatsRequest{
+		Since: instant(w.Since), Until: instant(w.Until), Repo: w.repo, Branch: w.branch, Agent: w.agent,
+	})
+}
+
+func (s *Service) read(ctx context.Context, w window) (history.History, error) {
+	request := &chroniclev1.ListTurnsRequest{
+		Since: instant(w.Since), Until: instant(w.Until), Repo: w.repo, Branch: w.branch, Agent: w.agent,
+	}
+	var h history.History
+	for {
+		page, err := s.search.ListTurns(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		h = h.Append(page.GetSessions())
+		if request.PageToken = page.GetNextPageToken(); request.GetPageToken() == "" {
+			return h, nil
+		}
+	}
+}
+
+func instant(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.UTC().Format(time.RFC3339Nano)
+}
