@@ -48,8 +48,8 @@ func (h History) Work() []*Work {
 	return all
 }
 
-// Branches returns the branch that each of a session's turns worked for. A turn records the branch
-// that it started on, but `git switch -c` takes the uncommitted work along, and not every log
+// Branches returns the branch that each of a session's turns worked for. That is the one it
+// recorded, except that `git switch -c` takes the uncommitted work along, and not every log
 // notices the switch.
 func Branches(turns []*chroniclev1.Turn) []string {
 	branches := make([]string, len(turns))
@@ -57,7 +57,10 @@ func Branches(turns []*chroniclev1.Turn) []string {
 	pending, created := 0, ""
 	for i, turn := range turns {
 		if i > 0 && (turn.GetBranch() != turns[i-1].GetBranch() || turn.GetRepository() != turns[i-1].GetRepository()) {
-			pending, created = i, ""
+			created = ""
+			if !slices.ContainsFunc(turn.GetToolCalls(), func(call *chroniclev1.ToolCall) bool { return newBranch(call) != "" }) {
+				pending = i
+			}
 		}
 		branches[i] = cmp.Or(created, turn.GetBranch())
 		for _, call := range turn.GetToolCalls() {

@@ -111,3 +111,10 @@ func TestTitleNamesOnlyTheStartOfItsSession(t *testing.T) {
 		s.Turns = s.Turns[1:]
 	}
 }
+
+func TestUncommittedWorkMovesToABranchThatTheLogNoticed(t *testing.T) {
+	s := historytest.New("a").Prompt(task).Edit("a.go").On("acme/shop", "feat/gift").Prompt("commit it").Run("git checkout -b feat/gift", branch).Commit("x")
+	if items := Items(historytest.Of(s)); len(items) != 1 || items[0].GetBranch() != "feat/gift" || items[0].GetStatus() != done {
+		t.Errorf("got %v, want one item, done on feat/gift", items)
+	}
+}
