@@ -34,7 +34,7 @@ func (s *Service) ListSessions(ctx context.Context, request *chroniclev1.ListSes
 	for i, session := range sessions {
 		if i == limit || size >= limits.PageBytes {
 			last := sessions[i-1]
-			response.NextPageToken = encodeToken(store.SessionCursor{End: last.GetEndTime().AsTime().UnixMilli(), ID: last.GetId()})
+			response.NextPageToken = encodeToken(store.SessionCursor{End: last.GetEndTime().AsTime().UnixMilli(), ID: last.GetId(), Owner: last.GetOwner()})
 			break
 		}
 		response.Sessions = append(response.Sessions, brief(session))

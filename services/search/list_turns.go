@@ -31,7 +31,7 @@ func (s *Service) ListTurns(ctx context.Context, request *chroniclev1.ListTurnsR
 		}
 		current.Turns = append(current.Turns, turn)
 		if size += proto.Size(turn); size >= limits.PageBytes {
-			response.NextPageToken = encodeToken(store.TurnCursor{ID: session.GetId(), Index: turn.GetIndex()})
+			response.NextPageToken = encodeToken(store.TurnCursor{ID: session.GetId(), Owner: session.GetOwner(), Index: turn.GetIndex()})
 			return false
 		}
 		return true

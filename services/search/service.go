@@ -23,6 +23,12 @@ type Service struct {
 
 	store store.Store
 	now   func() time.Time
+	// chores is the background work that Maintain does, by name.
+	chores map[string]func(context.Context) error
+}
+
+func newService(sessions store.Store, now func() time.Time) *Service {
+	return &Service{store: sessions, now: now, chores: map[string]func(context.Context) error{}}
 }
 
 // Register adds the service to a server.

@@ -39,6 +39,9 @@ type Head struct {
 	Repositories []string `protobuf:"bytes,5,rep,name=repositories,proto3" json:"repositories,omitempty"`
 	// The version of the secret filter that all of its text went through, or `mixed`.
 	FilterVersion string `protobuf:"bytes,6,opt,name=filter_version,json=filterVersion,proto3" json:"filter_version,omitempty"`
+	// The only repository that any of its copies worked in, in lower case. Empty if there is none or
+	// more than one, so that sharing one repository never shows work in another.
+	Home          string `protobuf:"bytes,7,opt,name=home,proto3" json:"home,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -115,6 +118,13 @@ func (x *Head) GetFilterVersion() string {
 	return ""
 }
 
+func (x *Head) GetHome() string {
+	if x != nil {
+		return x.Home
+	}
+	return ""
+}
+
 // A StoredCopy is a copy with a digest of its content.
 type StoredCopy struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -170,11 +180,167 @@ func (x *StoredCopy) GetDigest() uint64 {
 	return 0
 }
 
+// A Manifest lists a session's rows, for an engine that cannot query what it has only just
+// written. Each field but the last has one value for each row.
+type Manifest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The row's hash.
+	Hashes []uint64 `protobuf:"fixed64,1,rep,packed,name=hashes,proto3" json:"hashes,omitempty"`
+	// Covers its body.
+	Digests []uint64 `protobuf:"fixed64,2,rep,packed,name=digests,proto3" json:"digests,omitempty"`
+	// Covers what it has from its session. Zero for a spare.
+	Placements []uint64 `protobuf:"fixed64,3,rep,packed,name=placements,proto3" json:"placements,omitempty"`
+	// Its turn's time, in Unix milliseconds.
+	Times []int64 `protobuf:"varint,4,rep,packed,name=times,proto3" json:"times,omitempty"`
+	// Its index in labels.
+	LabelIndexes []uint32 `protobuf:"varint,5,rep,packed,name=label_indexes,json=labelIndexes,proto3" json:"label_indexes,omitempty"`
+	// The distinct labels of the rows.
+	Labels        []*RowLabel `protobuf:"bytes,6,rep,name=labels,proto3" json:"labels,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Manifest) Reset() {
+	*x = Manifest{}
+	mi := &file_chronicle_storage_v1_head_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Manifest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Manifest) ProtoMessage() {}
+
+func (x *Manifest) ProtoReflect() protoreflect.Message {
+	mi := &file_chronicle_storage_v1_head_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Manifest.ProtoReflect.Descriptor instead.
+func (*Manifest) Descriptor() ([]byte, []int) {
+	return file_chronicle_storage_v1_head_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Manifest) GetHashes() []uint64 {
+	if x != nil {
+		return x.Hashes
+	}
+	return nil
+}
+
+func (x *Manifest) GetDigests() []uint64 {
+	if x != nil {
+		return x.Digests
+	}
+	return nil
+}
+
+func (x *Manifest) GetPlacements() []uint64 {
+	if x != nil {
+		return x.Placements
+	}
+	return nil
+}
+
+func (x *Manifest) GetTimes() []int64 {
+	if x != nil {
+		return x.Times
+	}
+	return nil
+}
+
+func (x *Manifest) GetLabelIndexes() []uint32 {
+	if x != nil {
+		return x.LabelIndexes
+	}
+	return nil
+}
+
+func (x *Manifest) GetLabels() []*RowLabel {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
+// A RowLabel is what many rows of a session have in common.
+type RowLabel struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The version of the secret filter.
+	FilterVersion string `protobuf:"bytes,1,opt,name=filter_version,json=filterVersion,proto3" json:"filter_version,omitempty"`
+	// The repository, in lower case.
+	Repository string `protobuf:"bytes,2,opt,name=repository,proto3" json:"repository,omitempty"`
+	// The branch.
+	Branch        string `protobuf:"bytes,3,opt,name=branch,proto3" json:"branch,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RowLabel) Reset() {
+	*x = RowLabel{}
+	mi := &file_chronicle_storage_v1_head_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RowLabel) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RowLabel) ProtoMessage() {}
+
+func (x *RowLabel) ProtoReflect() protoreflect.Message {
+	mi := &file_chronicle_storage_v1_head_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RowLabel.ProtoReflect.Descriptor instead.
+func (*RowLabel) Descriptor() ([]byte, []int) {
+	return file_chronicle_storage_v1_head_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *RowLabel) GetFilterVersion() string {
+	if x != nil {
+		return x.FilterVersion
+	}
+	return ""
+}
+
+func (x *RowLabel) GetRepository() string {
+	if x != nil {
+		return x.Repository
+	}
+	return ""
+}
+
+func (x *RowLabel) GetBranch() string {
+	if x != nil {
+		return x.Branch
+	}
+	return ""
+}
+
 var File_chronicle_storage_v1_head_proto protoreflect.FileDescriptor
 
 const file_chronicle_storage_v1_head_proto_rawDesc = "" +
 	"\n" +
-	"\x1fchronicle/storage/v1/head.proto\x12\x14chronicle.storage.v1\x1a\x17chronicle/v1/copy.proto\x1a\x1achronicle/v1/session.proto\"\xf7\x01\n" +
+	"\x1fchronicle/storage/v1/head.proto\x12\x14chronicle.storage.v1\x1a\x17chronicle/v1/copy.proto\x1a\x1achronicle/v1/session.proto\"\x8b\x02\n" +
 	"\x04Head\x12/\n" +
 	"\asession\x18\x01 \x01(\v2\x15.chronicle.v1.SessionR\asession\x128\n" +
 	"\x06copies\x18\x02 \x03(\v2 .chronicle.storage.v1.StoredCopyR\x06copies\x12\x1f\n" +
@@ -182,11 +348,27 @@ const file_chronicle_storage_v1_head_proto_rawDesc = "" +
 	"turnHashes\x12\x18\n" +
 	"\adeleted\x18\x04 \x01(\bR\adeleted\x12\"\n" +
 	"\frepositories\x18\x05 \x03(\tR\frepositories\x12%\n" +
-	"\x0efilter_version\x18\x06 \x01(\tR\rfilterVersion\"L\n" +
+	"\x0efilter_version\x18\x06 \x01(\tR\rfilterVersion\x12\x12\n" +
+	"\x04home\x18\a \x01(\tR\x04home\"L\n" +
 	"\n" +
 	"StoredCopy\x12&\n" +
 	"\x04copy\x18\x01 \x01(\v2\x12.chronicle.v1.CopyR\x04copy\x12\x16\n" +
-	"\x06digest\x18\x02 \x01(\x06R\x06digestB\xde\x01\n" +
+	"\x06digest\x18\x02 \x01(\x06R\x06digest\"\xcf\x01\n" +
+	"\bManifest\x12\x16\n" +
+	"\x06hashes\x18\x01 \x03(\x06R\x06hashes\x12\x18\n" +
+	"\adigests\x18\x02 \x03(\x06R\adigests\x12\x1e\n" +
+	"\n" +
+	"placements\x18\x03 \x03(\x06R\n" +
+	"placements\x12\x14\n" +
+	"\x05times\x18\x04 \x03(\x03R\x05times\x12#\n" +
+	"\rlabel_indexes\x18\x05 \x03(\rR\flabelIndexes\x126\n" +
+	"\x06labels\x18\x06 \x03(\v2\x1e.chronicle.storage.v1.RowLabelR\x06labels\"i\n" +
+	"\bRowLabel\x12%\n" +
+	"\x0efilter_version\x18\x01 \x01(\tR\rfilterVersion\x12\x1e\n" +
+	"\n" +
+	"repository\x18\x02 \x01(\tR\n" +
+	"repository\x12\x16\n" +
+	"\x06branch\x18\x03 \x01(\tR\x06branchB\xde\x01\n" +
 	"\x18com.chronicle.storage.v1B\tHeadProtoP\x01ZEgithub.com/chronicle/chronicle/gen/chronicle/storage/v1;storagev1\xa2\x02\x03CSX\xaa\x02\x14Chronicle.Storage.V1\xca\x02\x14Chronicle\\Storage\\V1\xe2\x02 Chronicle\\Storage\\V1\\GPBMetadata\xea\x02\x16Chronicle::Storage::V1b\x06proto3"
 
 var (
@@ -201,22 +383,25 @@ func file_chronicle_storage_v1_head_proto_rawDescGZIP() []byte {
 	return file_chronicle_storage_v1_head_proto_rawDescData
 }
 
-var file_chronicle_storage_v1_head_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_chronicle_storage_v1_head_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
 var file_chronicle_storage_v1_head_proto_goTypes = []any{
 	(*Head)(nil),       // 0: chronicle.storage.v1.Head
 	(*StoredCopy)(nil), // 1: chronicle.storage.v1.StoredCopy
-	(*v1.Session)(nil), // 2: chronicle.v1.Session
-	(*v1.Copy)(nil),    // 3: chronicle.v1.Copy
+	(*Manifest)(nil),   // 2: chronicle.storage.v1.Manifest
+	(*RowLabel)(nil),   // 3: chronicle.storage.v1.RowLabel
+	(*v1.Session)(nil), // 4: chronicle.v1.Session
+	(*v1.Copy)(nil),    // 5: chronicle.v1.Copy
 }
 var file_chronicle_storage_v1_head_proto_depIdxs = []int32{
-	2, // 0: chronicle.storage.v1.Head.session:type_name -> chronicle.v1.Session
+	4, // 0: chronicle.storage.v1.Head.session:type_name -> chronicle.v1.Session
 	1, // 1: chronicle.storage.v1.Head.copies:type_name -> chronicle.storage.v1.StoredCopy
-	3, // 2: chronicle.storage.v1.StoredCopy.copy:type_name -> chronicle.v1.Copy
-	3, // [3:3] is the sub-list for method output_type
-	3, // [3:3] is the sub-list for method input_type
-	3, // [3:3] is the sub-list for extension type_name
-	3, // [3:3] is the sub-list for extension extendee
-	0, // [0:3] is the sub-list for field type_name
+	5, // 2: chronicle.storage.v1.StoredCopy.copy:type_name -> chronicle.v1.Copy
+	3, // 3: chronicle.storage.v1.Manifest.labels:type_name -> chronicle.storage.v1.RowLabel
+	4, // [4:4] is the sub-list for method output_type
+	4, // [4:4] is the sub-list for method input_type
+	4, // [4:4] is the sub-list for extension type_name
+	4, // [4:4] is the sub-list for extension extendee
+	0, // [0:4] is the sub-list for field type_name
 }
 
 func init() { file_chronicle_storage_v1_head_proto_init() }
@@ -230,7 +415,7 @@ func file_chronicle_storage_v1_head_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_chronicle_storage_v1_head_proto_rawDesc), len(file_chronicle_storage_v1_head_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   4,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

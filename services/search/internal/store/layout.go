@@ -2,7 +2,9 @@ package store
 
 import (
 	"context"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -67,6 +69,7 @@ func (l *layout) lay(ctx context.Context, key Key, stored []*storagev1.StoredCop
 		state, ok := l.state(hash)
 		return state.Time, ok
 	})
+	head.Home = l.home(copies)
 	if err := l.place(ctx, head, merged); err != nil {
 		return nil, err
 	}
@@ -97,7 +100,7 @@ func (l *layout) place(ctx context.Context, head *storagev1.Head, merged *merge.
 			if !turn.GetChronicleOnly() {
 				extra, pending = pending, extra
 			}
-			if err := l.placeTurn(ctx, turn, int32(len(head.GetTurnHashes())), agent, extra); err != nil {
+			if err := l.placeTurn(ctx, turn, int32(len(head.GetTurnHashes())), agent, head.GetHome(), extra); err != nil {
 				return err
 			}
 			head.TurnHashes = append(head.TurnHashes, turn.GetHash())
@@ -106,8 +109,8 @@ func (l *layout) place(ctx context.Context, head *storagev1.Head, merged *merge.
 	return nil
 }
 
-func (l *layout) placeTurn(ctx context.Context, turn *chroniclev1.Turn, position int32, agent string, extra document.Document) error {
-	placement := DigestOf(uint64(position), xxhash.Sum64String(agent+"\n"+extra[0]+extra[1]+extra[2]+extra[3])) | 1
+func (l *layout) placeTurn(ctx context.Context, turn *chroniclev1.Turn, position int32, agent, home string, extra document.Document) error {
+	placement := DigestOf(uint64(position), xxhash.Sum64String(agent+"\n"+home+"\n"+extra[0]+extra[1]+extra[2]+extra[3])) | 1
 	stored, known := l.states[turn.GetHash()]
 	prepared, fresh := l.write.rows[turn.GetHash()]
 	if known && stored.Placement == placement && (!fresh || prepared.Digest == stored.Digest) {
@@ -120,7 +123,7 @@ func (l *layout) placeTurn(ctx context.Context, turn *chroniclev1.Turn, position
 		}
 	}
 	row := *prepared
-	row.Position, row.Placement, row.Agent = position, placement, agent
+	row.Position, row.Placement, row.Agent, row.Home = position, placement, agent, home
 	own, analysed := l.write.documents[row.Digest]
 	if !analysed {
 		own = documentOf(turn)
@@ -187,6 +190,22 @@ func (l *layout) load(ctx context.Context, hashes []uint64) (map[uint64]*chronic
 		turns[turn.GetHash()] = turn
 	}
 	return turns, err
+}
+
+// home returns the only repository that the copies worked in, or "".
+func (l *layout) home(copies []*chroniclev1.Copy) string {
+	repositories := map[string]bool{}
+	for _, c := range copies {
+		repositories[strings.ToLower(c.GetSession().GetRepository())] = true
+		for _, hash := range c.GetTurnHashes() {
+			state, _ := l.state(hash)
+			repositories[state.Repository] = true
+		}
+	}
+	if delete(repositories, ""); len(repositories) != 1 {
+		return ""
+	}
+	return slices.Collect(maps.Keys(repositories))[0]
 }
 
 func (l *layout) filterVersion(copies []*chroniclev1.Copy) string {

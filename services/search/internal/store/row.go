@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 	"google.golang.org/protobuf/proto"
@@ -38,6 +39,16 @@ type RowState struct {
 	Time int64
 	// FilterVersion is the turn's.
 	FilterVersion string
+	// Repository, in lower case, and Branch are the turn's.
+	Repository, Branch string
+}
+
+// StateOf returns the state of a spare that holds a turn, whose encoding is body.
+func StateOf(turn *chroniclev1.Turn, body []byte) RowState {
+	return RowState{
+		Digest: xxhash.Sum64(body), Time: turn.GetTime().AsTime().UnixMilli(), FilterVersion: turn.GetFilterVersion(),
+		Repository: strings.ToLower(turn.GetRepository()), Branch: turn.GetBranch(),
+	}
 }
 
 // A Row is one stored turn.
@@ -48,8 +59,8 @@ type Row struct {
 	Body []byte
 	// Position is the turn's index in the merged session, or Spare.
 	Position int32
-	// Agent is the session's, for a placed row.
-	Agent string
+	// Agent and Home are the session's, for a placed row.
+	Agent, Home string
 	// Document is what to index. It is empty for a row that is not searchable.
 	Document document.Document
 }
@@ -68,8 +79,7 @@ func newRow(turn *chroniclev1.Turn) (*Row, error) {
 	if err != nil {
 		return nil, fmt.Errorf("encode turn: %w", err)
 	}
-	state := RowState{Digest: xxhash.Sum64(body), Time: turn.GetTime().AsTime().UnixMilli(), FilterVersion: turn.GetFilterVersion()}
-	return &Row{RowState: state, Turn: turn, Body: body, Position: Spare}, nil
+	return &Row{RowState: StateOf(turn, body), Turn: turn, Body: body, Position: Spare}, nil
 }
 
 // Decode reads a stored message. A failure is ErrCorrupt.

@@ -12,7 +12,6 @@ package store
 import (
 	"context"
 	"errors"
-	"time"
 
 	storagev1 "github.com/chronicle/chronicle/gen/chronicle/storage/v1"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
@@ -31,9 +30,9 @@ var (
 
 // A Store keeps sessions. It is safe for concurrent use, by several processes too.
 //
-// Nothing crosses from one owner to another, even under the same session id. An empty result is
-// not an error. A session is visible if it has at least one placed turn; only Head, Heads and
-// Stale tell of the others.
+// Nothing crosses from one owner to another, even under the same session id, except what a
+// Filter lists as shared. An empty result is not an error. A session is visible if it has at
+// least one placed turn; only Head, Heads and Stale tell of the others.
 type Store interface {
 	// Put applies each write in order, as Apply defines, and returns a result for each. When it
 	// returns, the writes are durable; unless opts.More is set they, and those of every earlier
@@ -65,11 +64,11 @@ type Store interface {
 	IDs(ctx context.Context, owner, prefix string, limit int) ([]string, error)
 
 	// Sessions returns up to limit visible sessions that have a placed turn in the filter, by
-	// descending end time and then by id, starting after the cursor if there is one.
+	// descending end time, id and owner, starting after the cursor if there is one.
 	Sessions(ctx context.Context, f Filter, after *SessionCursor, limit int) ([]*chroniclev1.Session, error)
 
-	// Scan calls visit with each counted turn in the filter, its index set, by session id and
-	// then by index, starting after the cursor if there is one, until visit returns false. Calls
+	// Scan calls visit with each counted turn in the filter, its index set, by session id,
+	// owner and index, starting after the cursor if there is one, until visit returns false. Calls
 	// for one session pass the same *Session.
 	Scan(ctx context.Context, f Filter, after *TurnCursor, visit func(*chroniclev1.Session, *chroniclev1.Turn) bool) error
 
@@ -102,33 +101,17 @@ type PutOptions struct {
 	Erase bool
 }
 
-// A Filter selects turns. A zero field selects all, except Owner, which is always set.
-type Filter struct {
-	Owner string
-	// Since and Until bound a turn's time, to the millisecond. Until is excluded.
-	Since, Until time.Time
-	// Repository is in lower case. It matches a turn's repository in any case, whole or from a slash on.
-	Repository string
-	Branch     string
-	Agent      string
-}
-
-// SelectsTurns reports whether the filter can pass some turns of a session and not others.
-func (f Filter) SelectsTurns() bool {
-	return !f.Since.IsZero() || !f.Until.IsZero() || f.Repository != "" || f.Branch != ""
-}
-
 // A SessionCursor is the last session of a page.
 type SessionCursor struct {
 	// End is its end time, in Unix milliseconds.
-	End int64
-	ID  string
+	End       int64
+	ID, Owner string
 }
 
 // A TurnCursor is the last turn of a page.
 type TurnCursor struct {
-	ID    string
-	Index int32
+	ID, Owner string
+	Index     int32
 }
 
 // A Ranking is a page of search results.

@@ -18,7 +18,28 @@ func (c condition) and(sql string, args ...any) condition {
 
 // onSession is the part of a filter that session s can be tested against.
 func onSession(f store.Filter) condition {
-	c := condition{sql: "s.visible"}.and("s.owner = ?", f.Owner)
+	if f.Shared == nil {
+		return onAnyonesSession(f).and("s.owner = ?", f.Owner)
+	}
+	const pairs = "(SELECT value ->> 0, value ->> 1 FROM json_each(?))"
+	lists := store.Encoded(f.Shared, encodeShared)
+	return onAnyonesSession(f).and("(s.owner = ? OR (s.owner, s.id) IN "+pairs+" OR (s.owner, s.home) IN "+pairs+")", f.Owner, lists[0], lists[1])
+}
+
+func encodeShared(shared *store.Shared) [2]string {
+	sessions, homes := [][2]string{}, [][2]string{}
+	for key := range shared.Sessions {
+		sessions = append(sessions, [2]string{key.Owner, key.ID})
+	}
+	for home := range shared.Homes {
+		homes = append(homes, [2]string{home.Owner, home.Repository})
+	}
+	return [2]string{list(sessions), list(homes)}
+}
+
+// onAnyonesSession is onSession without the test of whose session it is.
+func onAnyonesSession(f store.Filter) condition {
+	c := condition{sql: "s.visible"}
 	if f.Agent != "" {
 		c = c.and("s.agent = ?", f.Agent)
 	}

@@ -40,14 +40,14 @@ func (s *Store) IDs(ctx context.Context, owner, prefix string, limit int) (ids [
 func (s *Store) Sessions(ctx context.Context, f store.Filter, after *store.SessionCursor, limit int) (sessions []*chroniclev1.Session, err error) {
 	where := onSession(f)
 	if after != nil {
-		where = where.and("s.end_time <= ? AND (s.end_time < ? OR s.id > ?)", after.End, after.End, after.ID)
+		where = where.and("s.end_time <= ? AND (s.end_time < ? OR (s.id, s.owner) > (?, ?))", after.End, after.End, after.ID, after.Owner)
 	}
 	if turn := onTurn(f); f.SelectsTurns() {
 		where = where.and("EXISTS (SELECT 1 FROM turns t WHERE "+turnsOf("s.pk")+" AND "+turn.sql+")", turn.args...)
 	}
 	err = transact(ctx, s.reader, func(t *txn) error {
 		var body []byte
-		return t.each(`SELECT session FROM sessions s CROSS JOIN heads USING (pk) WHERE `+where.sql+` ORDER BY s.end_time DESC, s.id LIMIT ?`,
+		return t.each(`SELECT session FROM sessions s CROSS JOIN heads USING (pk) WHERE `+where.sql+` ORDER BY s.end_time DESC, s.id, s.owner LIMIT ?`,
 			append(where.args, limit), []any{&body}, func() error {
 				session, err := store.Decode[chroniclev1.Session](body)
 				sessions = append(sessions, session)
@@ -61,12 +61,12 @@ func (s *Store) Sessions(ctx context.Context, f store.Filter, after *store.Sessi
 func (s *Store) Scan(ctx context.Context, f store.Filter, after *store.TurnCursor, visit func(*chroniclev1.Session, *chroniclev1.Turn) bool) error {
 	where := onCountedTurn(f)
 	if after != nil {
-		where = where.and("s.id >= ? AND (s.id > ? OR t.position > ?)", after.ID, after.ID, after.Index)
+		where = where.and("s.id >= ? AND (s.id, s.owner, t.position) > (?, ?, ?)", after.ID, after.ID, after.Owner, after.Index)
 	}
 	return transact(ctx, s.reader, func(t *txn) error {
 		var session *chroniclev1.Session
 		var id, pk int64
-		return t.each(`SELECT t.id FROM sessions s CROSS JOIN turns t WHERE `+where.sql+` ORDER BY s.id, t.position`, where.args, []any{&id}, func() (err error) {
+		return t.each(`SELECT t.id FROM sessions s CROSS JOIN turns t WHERE `+where.sql+` ORDER BY s.id, s.owner, t.position`, where.args, []any{&id}, func() (err error) {
 			if pk != id>>sessionShift {
 				pk = id >> sessionShift
 				if session, err = t.session(pk); err != nil {

@@ -3,7 +3,6 @@ package sqlite
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -34,8 +33,8 @@ func (r *rows) States(context.Context) (map[uint64]store.RowState, error) {
 	r.states, r.ids, r.lastID = map[uint64]store.RowState{}, map[uint64]int64{}, r.pk<<sessionShift
 	var hash, digest, placement int64
 	var state store.RowState
-	err := r.t.each(`SELECT id, hash, digest, placement, time, filter_version FROM turns t WHERE `+turnsOf("?1")+` ORDER BY id`,
-		[]any{r.pk}, []any{&r.lastID, &hash, &digest, &placement, &state.Time, &state.FilterVersion}, func() error {
+	err := r.t.each(`SELECT id, hash, digest, placement, time, filter_version, substr(repository, 2), branch FROM turns t WHERE `+turnsOf("?1")+` ORDER BY id`,
+		[]any{r.pk}, []any{&r.lastID, &hash, &digest, &placement, &state.Time, &state.FilterVersion, &state.Repository, &state.Branch}, func() error {
 			state.Digest, state.Placement = uint64(digest), uint64(placement)
 			r.states[uint64(hash)], r.ids[uint64(hash)] = state, r.lastID
 			return nil
@@ -67,7 +66,7 @@ func (r *rows) Put(ctx context.Context, row *store.Row) error {
 	r.ids[turn.GetHash()] = r.lastID
 	err := r.t.exec(`INSERT INTO turns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		r.lastID, int64(turn.GetHash()), int64(row.Digest), int64(row.Placement), int64(row.Position), row.Counted(), row.Time,
-		"/"+strings.ToLower(turn.GetRepository()), turn.GetBranch(), row.FilterVersion, row.Body)
+		"/"+row.Repository, row.Branch, row.FilterVersion, row.Body)
 	if err != nil || !row.Searchable() {
 		return err
 	}

@@ -10,6 +10,7 @@ CREATE TABLE sessions (
   id             TEXT NOT NULL,
   visible        INTEGER NOT NULL DEFAULT 0,
   agent          TEXT,
+  home           TEXT NOT NULL DEFAULT '',
   end_time       INTEGER,
   digest         INTEGER,
   filter_version TEXT, -- NULL if there are no copies

@@ -66,11 +66,16 @@ func (t *txn) match(tally *store.Tally[int64, int64], clause int, phrases []quer
 // endTimes returns the end time of each of the sessions that the filter lets through.
 func (t *txn) endTimes(pks []int64, f store.Filter) (map[int64]int64, error) {
 	ends := make(map[int64]int64, len(pks))
-	where := onSession(f)
+	// There are often fewer matches than shares, so whose they are is tested here and not in SQL.
+	where := onAnyonesSession(f)
 	var pk, end int64
-	err := t.each(`SELECT s.pk, s.end_time FROM json_each(?) j CROSS JOIN sessions s ON s.pk = j.value WHERE `+where.sql,
-		append([]any{list(pks)}, where.args...), []any{&pk, &end}, func() error {
-			ends[pk] = end
+	var key store.Key
+	var home string
+	err := t.each(`SELECT s.pk, s.end_time, s.owner, s.id, s.home FROM json_each(?) j CROSS JOIN sessions s ON s.pk = j.value WHERE `+where.sql,
+		append([]any{list(pks)}, where.args...), []any{&pk, &end, &key.Owner, &key.ID, &home}, func() error {
+			if f.Allows(key, home) {
+				ends[pk] = end
+			}
 			return nil
 		})
 	return ends, err

@@ -26,7 +26,9 @@ func open(t *testing.T, path string) *Store {
 	return s
 }
 
-func newPath(t *testing.T) string { return filepath.Join(t.TempDir(), "odd #?% folder", "chronicle.db") }
+func newPath(t *testing.T) string {
+	return filepath.Join(t.TempDir(), "odd #?% folder", "chronicle.db")
+}
 
 func TestConformance(t *testing.T) {
 	storetest.Run(t, open(t, newPath(t)))

@@ -80,7 +80,7 @@ func column[T any](t *txn, query string, args ...any) ([]T, error) {
 }
 
 // list encodes values for `IN (SELECT value FROM json_each(?))`.
-func list[T int64 | string](values []T) string {
+func list[T int64 | string | [2]string](values []T) string {
 	encoded, _ := json.Marshal(values) // numbers and strings always encode
 	return string(encoded)
 }

@@ -19,7 +19,7 @@ var listTests = map[string]func(*Fixture){
 			page, err := f.Store.Sessions(f.Context(), f.all(), after, 2)
 			require.NoError(f, err)
 			for _, s := range page {
-				ids, after = append(ids, s.GetId()), &store.SessionCursor{End: s.GetEndTime().AsTime().UnixMilli(), ID: s.GetId()}
+				ids, after = append(ids, s.GetId()), &store.SessionCursor{End: s.GetEndTime().AsTime().UnixMilli(), ID: s.GetId(), Owner: f.Owner}
 			}
 		}
 		assert.Equal(f, []string{"resumed", "tie-a", "tie-b", "old"}, ids)
@@ -63,7 +63,7 @@ var listTests = map[string]func(*Fixture){
 		var after *store.TurnCursor
 		for range 5 {
 			require.NoError(f, f.Store.Scan(f.Context(), f.all(), after, func(s *chroniclev1.Session, turn *chroniclev1.Turn) bool {
-				visited, after = append(visited, fmt.Sprint(s.GetId(), turn.GetIndex())), &store.TurnCursor{ID: s.GetId(), Index: turn.GetIndex()}
+				visited, after = append(visited, fmt.Sprint(s.GetId(), turn.GetIndex())), &store.TurnCursor{ID: s.GetId(), Owner: f.Owner, Index: turn.GetIndex()}
 				return false
 			}))
 		}

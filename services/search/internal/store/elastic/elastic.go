@@ -1,0 +1,118 @@
+// Package elastic is the store on Elasticsearch or OpenSearch, which any number of replicas share.
+//
+// One index holds heads and turn rows, routed by owner, so a session lives on one shard. The
+// engine has no transactions; change.go explains what stands in for them. Only the engine's core
+// is used: no scripts, joins, reindex API or points in time.
+package elastic
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/elastic/elastic-transport-go/v8/elastictransport"
+	"go.opentelemetry.io/contrib/instrumentation/net/http/otelhttp"
+	"go.opentelemetry.io/otel/trace"
+
+	"github.com/chronicle/chronicle/internal/config"
+	"github.com/chronicle/chronicle/services/search/internal/store"
+)
+
+// Store implements store.Store.
+type Store struct {
+	settings    config.Elasticsearch
+	transport   *elastictransport.Client
+	connections *http.Transport
+	// sessions and records are the aliases that reads go through.
+	sessions, records string
+	// version is what this release writes.
+	version version
+	// lease is how long a silent writer keeps its claim on a session.
+	lease time.Duration
+	// censusSessions bounds the work of a search for common words.
+	censusSessions int
+	// erasedAt is when text was last erased, in Unix milliseconds, until Expunge has dealt with it.
+	erasedAt atomic.Int64
+}
+
+var _ store.Store = (*Store)(nil)
+
+// Open connects to a cluster, and creates the indices that it lacks.
+func Open(ctx context.Context, settings config.Elasticsearch) (*Store, error) {
+	s, err := connect(settings)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.prepare(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("open Elasticsearch: %w", err), s.Close())
+	}
+	return s, nil
+}
+
+func connect(settings config.Elasticsearch) (*Store, error) {
+	connections := &http.Transport{
+		DialContext: (&net.Dialer{Timeout: 5 * time.Second}).DialContext, TLSHandshakeTimeout: 5 * time.Second,
+		ResponseHeaderTimeout: 2 * time.Minute, IdleConnTimeout: time.Minute, MaxIdleConnsPerHost: 64,
+		DisableCompression: true, // within a cluster it costs more time than it saves
+	}
+	if settings.CAFile != "" {
+		pem, err := os.ReadFile(settings.CAFile)
+		if err != nil {
+			return nil, fmt.Errorf("setting elasticsearch.ca_file: %w", err)
+		}
+		connections.TLSClientConfig = &tls.Config{RootCAs: x509.NewCertPool()}
+		if !connections.TLSClientConfig.RootCAs.AppendCertsFromPEM(pem) {
+			return nil, fmt.Errorf("setting elasticsearch.ca_file: %s has no PEM certificate", settings.CAFile)
+		}
+	}
+	var nodes []*url.URL
+	for _, address := range settings.URL {
+		node, err := url.Parse(strings.TrimRight(address, "/"))
+		if err != nil {
+			return nil, errors.New("setting elasticsearch.url must be a URL") // the cause would quote its password
+		}
+		nodes = append(nodes, node)
+	}
+	transport, err := elastictransport.New(elastictransport.Config{
+		URLs: nodes, APIKey: string(settings.APIKey), Username: settings.Username, Password: string(settings.Password),
+		UserAgent: "chronicle", MaxRetries: len(nodes), Transport: traced(connections),
+	})
+	return &Store{
+		settings: settings, transport: transport, connections: connections, version: current,
+		lease: 10 * time.Second, censusSessions: defaultCensusSessions,
+		sessions: settings.IndexPrefix + "-sessions", records: settings.IndexPrefix + "-records",
+	}, err
+}
+
+// traced gives each request within a trace a span, and passes the trace on to the engine. A span
+// has the URL but never the body, and URLs here hold only index names and hashes.
+func traced(next http.RoundTripper) http.RoundTripper {
+	return otelhttp.NewTransport(next,
+		otelhttp.WithFilter(func(r *http.Request) bool { return trace.SpanContextFromContext(r.Context()).IsValid() }),
+		otelhttp.WithSpanNameFormatter(func(_ string, r *http.Request) string {
+			_, endpoint, _ := strings.Cut(r.URL.Path, "/_")
+			endpoint, _, _ = strings.Cut(endpoint, "/")
+			return strings.TrimSpace("elasticsearch " + endpoint)
+		}))
+}
+
+// Ping implements store.Store.
+func (s *Store) Ping(ctx context.Context) error {
+	_, err := search[struct{}](ctx, s, target{index: s.sessions + "," + s.records}, object{"size": 0, "query": term("kind", "none")})
+	return err
+}
+
+// Close implements store.Store.
+func (s *Store) Close() error {
+	s.connections.CloseIdleConnections()
+	return nil
+}
