@@ -110,11 +110,12 @@ type Elasticsearch struct {
 
 // Redis holds cached reports and rate limits. With no URL, each process keeps its own in memory.
 type Redis struct {
-	URL        []string `yaml:"url"`
-	Password   Secret   `yaml:"password"`
-	MasterName string   `yaml:"master_name"`
-	Cluster    bool     `yaml:"cluster"`
-	CAFile     string   `yaml:"ca_file"`
+	URL              []string `yaml:"url"`
+	Password         Secret   `yaml:"password"`
+	MasterName       string   `yaml:"master_name"`
+	SentinelPassword Secret   `yaml:"sentinel_password"`
+	Cluster          bool     `yaml:"cluster"`
+	CAFile           string   `yaml:"ca_file"`
 }
 
 // Gateway is the HTTP edge.

@@ -1,0 +1,59 @@
+package gateway
+
+import (
+	"math"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/chronicle/chronicle/internal/auth"
+	"github.com/chronicle/chronicle/internal/rpc"
+)
+
+// admit turns away callers who are unknown or over their rate, before any body is read. A GET with
+// no token goes on to its service, which knows whether it needs one.
+func (g *gateway) admit(next http.Handler) http.Handler {
+	if g.Verifier == nil {
+		return next
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		token := auth.Bearer(r.Header.Get("Authorization"))
+		if token == "" && r.Method == http.MethodGet {
+			r.Body = http.NoBody
+			next.ServeHTTP(w, r)
+			return
+		}
+		caller, err := g.Verifier.Verify(r.Context(), token)
+		if err != nil {
+			g.refuse(w, r, err)
+			return
+		}
+		if wait := g.limiter.wait(r.Context(), caller.User); wait > 0 {
+			seconds := int(math.Ceil(wait.Seconds()))
+			w.Header().Set("Retry-After", strconv.Itoa(seconds))
+			g.refuse(w, r, status.Errorf(codes.ResourceExhausted, "over the limit of %d requests a second; try again in %d s", g.Settings.RateLimit, seconds))
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// thisMachineOnly stands in for authentication. The listener is on loopback, so what is left to
+// refuse is a web page: one on another origin, or one whose name was rebound to this machine.
+func (g *gateway) thisMachineOnly(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		origin := r.Header.Get("Origin")
+		switch {
+		case !rpc.IsLoopback((&url.URL{Host: r.Host}).Hostname()):
+			g.refuse(w, r, status.Error(codes.PermissionDenied, "without authentication, only localhost is served"))
+		case origin != "" && origin != "http://"+r.Host && origin != "https://"+r.Host && !slices.Contains(g.Settings.CorsOrigins, origin):
+			g.refuse(w, r, status.Error(codes.PermissionDenied, "without authentication, other origins must be listed in gateway.cors_origins"))
+		default:
+			next.ServeHTTP(w, r)
+		}
+	})
+}

@@ -1,0 +1,72 @@
+package gateway
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
+	"go.opentelemetry.io/contrib/instrumentation/net/http/otelhttp"
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/trace"
+	"google.golang.org/protobuf/encoding/protojson"
+
+	"github.com/chronicle/chronicle/internal/rpc"
+)
+
+func newRESTMux() *runtime.ServeMux {
+	return runtime.NewServeMux(
+		runtime.WithMarshalerOption(runtime.MIMEWildcard, &runtime.JSONPb{MarshalOptions: rpc.JSON, UnmarshalOptions: protojson.UnmarshalOptions{DiscardUnknown: true}}),
+		runtime.WithMarshalerOption(rpc.ProtobufType, &protobuf{}),
+		// Only the Authorization header, which the mux always forwards, crosses in either direction.
+		runtime.WithIncomingHeaderMatcher(func(string) (string, bool) { return "", false }),
+		runtime.WithOutgoingHeaderMatcher(func(string) (string, bool) { return "", false }),
+		runtime.WithDisablePathLengthFallback(),
+		runtime.WithMiddlewares(nameRoute),
+		runtime.WithErrorHandler(writeError),
+	)
+}
+
+// protobuf lets a client that has the generated types skip JSON.
+type protobuf struct {
+	runtime.ProtoMarshaller
+}
+
+func (*protobuf) ContentType(any) string { return rpc.ProtobufType }
+
+// nameRoute tells traces and metrics which route a request took.
+func nameRoute(next runtime.HandlerFunc) runtime.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request, parameters map[string]string) {
+		if pattern, ok := runtime.HTTPPattern(r.Context()); ok {
+			route := attribute.String("http.route", strings.ReplaceAll(pattern.String(), "=*}", "}"))
+			span := trace.SpanFromContext(r.Context())
+			span.SetName(r.Method + " " + route.Value.AsString())
+			span.SetAttributes(route)
+			labeler, _ := otelhttp.LabelerFromContext(r.Context())
+			labeler.Add(route)
+		}
+		next(w, r, parameters)
+	}
+}
+
+// writeError writes a google.rpc.Status, as grpc-gateway does, with the challenge that RFC 6750 asks for.
+func writeError(ctx context.Context, mux *runtime.ServeMux, marshaler runtime.Marshaler, w http.ResponseWriter, r *http.Request, err error) {
+	runtime.DefaultHTTPErrorHandler(ctx, mux, marshaler, challenger{w}, r, err)
+}
+
+type challenger struct {
+	http.ResponseWriter
+}
+
+func (w challenger) WriteHeader(code int) {
+	if code == http.StatusUnauthorized {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	}
+	w.ResponseWriter.WriteHeader(code)
+}
+
+// refuse answers with the same error body as a service's refusal has.
+func (g *gateway) refuse(w http.ResponseWriter, r *http.Request, err error) {
+	_, marshaler := runtime.MarshalerForRequest(g.rest, r)
+	writeError(r.Context(), g.rest, marshaler, w, r, err)
+}
