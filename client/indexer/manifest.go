@@ -1,0 +1,93 @@
+package indexer
+
+import (
+	"encoding/binary"
+	"os"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/chronicle/chronicle/client/sources"
+	"github.com/chronicle/chronicle/internal/statefile"
+)
+
+// A manifest is what is known of the logs that were read. Losing it costs only reading them again.
+type manifest struct {
+	// Store is the id of the store that the logs were read into.
+	Store string            `json:"store"`
+	Logs  map[string]*entry `json:"logs"`
+}
+
+// An entry is one log, as it was when it was last read.
+type entry struct {
+	Source string `json:"source"`
+	Stamp  uint64 `json:"stamp"`
+	// Sessions has the end time of each session in the log, in Unix milliseconds.
+	Sessions map[string]int64 `json:"sessions,omitempty"`
+	// Problem is why some or all of the log was not imported, and Failed is true if all.
+	Problem string `json:"problem,omitempty"`
+	Failed  bool   `json:"failed,omitempty"`
+}
+
+func (x *Indexer) load() *manifest {
+	m := &manifest{}
+	if statefile.Load(x.manifestPath(), m) != nil || m.Logs == nil {
+		m.Logs = map[string]*entry{}
+	}
+	for path, e := range m.Logs {
+		if e == nil {
+			delete(m.Logs, path)
+		} else if m.Store != x.StoreID {
+			e.Stamp = 0
+		}
+	}
+	m.Store = x.StoreID
+	return m
+}
+
+// stamp changes whenever reading the log again could give another result.
+func (x *Indexer) stamp(source sources.Source, log sources.Log) uint64 {
+	facts := []int64{int64(source.Version()), int64(x.Keep.Prompt), int64(x.Keep.Response)}
+	return Stamp(append([]string{log.Path}, log.Companions...), facts...)
+}
+
+// Stamp digests the size, time and mode of files, which need not exist, and any other facts. It is never zero.
+func Stamp(paths []string, facts ...int64) uint64 {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			facts = append(facts, info.Size(), info.ModTime().UnixNano(), int64(info.Mode()))
+		}
+		facts = append(facts, -1)
+	}
+	encoded, _ := binary.Append(nil, binary.LittleEndian, facts) // a slice of integers always encodes
+	return xxhash.Sum64(encoded) | 1
+}
+
+// orphans returns the sessions whose every log is gone, and the paths of the logs that are.
+func (m *manifest) orphans(found map[string]bool) (ids, paths []string) {
+	gone := map[string]bool{}
+	for path, e := range m.Logs {
+		if found[path] {
+			continue
+		}
+		if _, err := os.Stat(path); sources.Missing(err) {
+			paths = append(paths, path)
+			for id := range e.Sessions {
+				gone[id] = true
+			}
+		}
+	}
+	slices.Sort(paths)
+	for path, e := range m.Logs {
+		if _, isGone := slices.BinarySearch(paths, path); !isGone && len(gone) > 0 {
+			for id := range e.Sessions {
+				delete(gone, id)
+			}
+		}
+	}
+	for id := range gone {
+		ids = append(ids, id)
+	}
+	slices.Sort(ids)
+	return ids, paths
+}

@@ -1,0 +1,135 @@
+package indexer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"google.golang.org/protobuf/proto"
+
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/limits"
+)
+
+const (
+	// namedLines is how many of a log's damaged lines its problem names.
+	namedLines = 3
+	// turnBytes is the largest turn that fits in a message beside a full batch.
+	turnBytes = limits.MessageBytes - 3*limits.PageBytes
+)
+
+// A reading is the sink of one log. It holds at most a page of each session's turns, and stages the rest.
+type reading struct {
+	job
+	run *run
+	ctx context.Context
+
+	open     map[string]*draft
+	sessions map[string]int64
+	damaged  int
+	faults   []string
+
+	// waiting counts the uploads that have no result yet, and the reader itself until it is done.
+	// It and the fields below belong to the run's lock.
+	waiting  int
+	failure  error
+	rejected []string
+	// raced is true if another log's write to the same session took this one's staged turns away.
+	raced bool
+}
+
+// A draft is a session whose turns are still coming.
+type draft struct {
+	staged []uint64
+	turns  []*chroniclev1.Turn
+	size   int
+}
+
+// storeError marks a failure of the store, which ends the run, as opposed to one of a log.
+type storeError struct{ error }
+
+func (e storeError) Unwrap() error { return e.error }
+
+func (r *reading) Turn(id string, turn *chroniclev1.Turn) error {
+	d := r.open[id]
+	if d == nil {
+		d = &draft{}
+		r.open[id] = d
+	}
+	size := proto.Size(turn)
+	for ; size > turnBytes && len(turn.GetToolCalls()) > 1; size = proto.Size(turn) {
+		calls := len(turn.GetToolCalls())
+		turn.ToolCalls = slices.Delete(turn.GetToolCalls(), calls/4, calls/4+calls/2)
+		r.fault(fmt.Sprintf("a turn of over %d MiB lost %d of its tool calls", turnBytes>>20, calls/2))
+	}
+	if size > turnBytes {
+		r.fault(fmt.Sprintf("a turn of over %d MiB was left out", turnBytes>>20))
+		return nil
+	}
+	d.turns = append(d.turns, turn)
+	if d.size += size; d.size < limits.PageBytes {
+		return nil
+	}
+	return r.stage(id, d)
+}
+
+func (r *reading) stage(id string, d *draft) error {
+	// Staging stores no session, so it needs nothing of one but a valid name.
+	upload := r.upload(&chroniclev1.Session{Id: id, Agent: r.source.Name()}, chroniclev1.Fidelity_FIDELITY_LOG, &draft{turns: d.turns})
+	upload.Staged = true
+	reply, err := r.run.Ingest.UploadSessions(r.ctx, &chroniclev1.UploadSessionsRequest{Uploads: []*chroniclev1.Upload{upload}, More: true})
+	if err != nil {
+		return storeError{err}
+	}
+	result := reply.GetResults()[0]
+	if result.GetOutcome() == chroniclev1.UploadOutcome_UPLOAD_OUTCOME_REJECTED {
+		return errors.New(result.GetReason())
+	}
+	r.run.count(result)
+	*d = draft{staged: append(d.staged, result.GetStagedTurnHashes()...)}
+	return nil
+}
+
+func (r *reading) upload(session *chroniclev1.Session, fidelity chroniclev1.Fidelity, d *draft) *chroniclev1.Upload {
+	for _, turn := range d.turns {
+		turn.Hash = 0 // ingest names the turns, and lists them after the staged ones
+	}
+	return &chroniclev1.Upload{
+		Copy:  &chroniclev1.Copy{Source: r.source.Name(), Machine: r.run.MachineID, Fidelity: fidelity, Session: session, TurnHashes: d.staged},
+		Turns: d.turns,
+	}
+}
+
+func (r *reading) Session(session *chroniclev1.Session, fidelity chroniclev1.Fidelity) error {
+	d := r.open[session.GetId()]
+	if delete(r.open, session.GetId()); d == nil {
+		d = &draft{}
+	}
+	r.sessions[session.GetId()] = session.GetEndTime().AsTime().UnixMilli()
+	if err := r.run.add(r.ctx, r, r.upload(session, fidelity, d), d.size+proto.Size(session)); err != nil {
+		return storeError{err}
+	}
+	return nil
+}
+
+func (r *reading) Damaged(line int, cause string) { r.fault(fmt.Sprintf("line %d: %s", line, cause)) }
+
+func (r *reading) fault(text string) {
+	if r.damaged++; r.damaged <= namedLines {
+		r.faults = append(r.faults, text)
+	}
+}
+
+// entry is what the manifest says of the log once everything in it is stored.
+func (r *reading) entry() *entry {
+	faults := slices.Concat(r.rejected[:min(len(r.rejected), namedLines)], r.faults)
+	if more := r.damaged + len(r.rejected) - len(faults); more > 0 {
+		faults = append(faults, fmt.Sprintf("and %d more", more))
+	}
+	if r.failure != nil {
+		faults = []string{problemOf(r.log.Path, r.failure).Cause}
+	}
+	return &entry{Source: r.source.Name(), Stamp: r.stamp, Sessions: r.sessions, Problem: strings.Join(faults, "; "), Failed: r.failure != nil}
+}

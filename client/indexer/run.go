@@ -1,0 +1,194 @@
+package indexer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/limits"
+)
+
+// mostReaders bounds memory on a machine with many cores. The store's one writer is the limit long before.
+const mostReaders = 4
+
+// A run reads logs side by side. The reader that fills a batch sends it, while the others go on.
+type run struct {
+	*Indexer
+	progress func(done, total int)
+
+	mu       sync.Mutex
+	manifest *manifest
+	batch    batch
+	// holders has, for each copy, the log with its latest state.
+	holders     map[copyKey]holder
+	done, total int
+	masked      int
+	again       []job
+}
+
+type batch struct {
+	uploads []*chroniclev1.Upload
+	from    []*reading
+	size    int
+}
+
+type copyKey struct{ source, id string }
+
+type holder struct {
+	path string
+	end  int64
+	// inFlight is true if the log's upload was made in this pass.
+	inFlight bool
+}
+
+func newRun(x *Indexer, m *manifest, progress func(done, total int)) *run {
+	return &run{Indexer: x, manifest: m, progress: progress}
+}
+
+func (r *run) importAll(ctx context.Context, jobs []job) error {
+	r.total = len(jobs)
+	if err := r.pass(ctx, jobs, min(runtime.GOMAXPROCS(0)+1, mostReaders)); err != nil {
+		return err
+	}
+	// Logs that got in each other's way go again, one at a time.
+	again := r.again
+	for _, j := range again {
+		if err := r.pass(ctx, []job{j}, 1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) pass(ctx context.Context, jobs []job, readers int) error {
+	known := r.holders
+	r.holders = map[copyKey]holder{}
+	for path, e := range r.manifest.Logs {
+		for id, end := range e.Sessions {
+			if key := (copyKey{e.Source, id}); end >= r.holders[key].end {
+				r.holders[key] = holder{path: path, end: end}
+			}
+		}
+	}
+	for key, h := range known {
+		if h.end > r.holders[key].end {
+			r.holders[key] = holder{path: h.path, end: h.end}
+		}
+	}
+	group, reading := errgroup.WithContext(ctx)
+	group.SetLimit(readers)
+	for _, j := range jobs {
+		if reading.Err() != nil {
+			break
+		}
+		group.Go(func() error { return r.read(reading, j) })
+	}
+	if err := errors.Join(group.Wait(), ctx.Err()); err != nil {
+		return err
+	}
+	last := r.batch
+	r.batch = batch{}
+	return r.send(ctx, last)
+}
+
+func (r *run) read(ctx context.Context, j job) error {
+	sink := &reading{job: j, run: r, ctx: ctx, open: map[string]*draft{}, sessions: map[string]int64{}, waiting: 1}
+	err := j.source.Read(ctx, j.log, r.Keep, sink)
+	if failed, ok := errors.AsType[storeError](err); ok {
+		return failed.error
+	} else if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	sink.failure = err
+	r.settle(sink)
+	return nil
+}
+
+// add puts an upload in the batch, and sends the batch if that fills it.
+func (r *run) add(ctx context.Context, from *reading, upload *chroniclev1.Upload, size int) error {
+	r.mu.Lock()
+	var full batch
+	if r.claim(from, upload.GetCopy().GetSession().GetId()) {
+		from.waiting++
+		r.batch = batch{append(r.batch.uploads, upload), append(r.batch.from, from), r.batch.size + size}
+		if r.batch.size >= limits.PageBytes || len(r.batch.uploads) == limits.BatchUploads {
+			full, r.batch = r.batch, batch{}
+		}
+	}
+	r.mu.Unlock()
+	return r.send(ctx, full)
+}
+
+// claim reports whether a log speaks for a session. Where several have it, as a backup and its
+// original do, the one that goes furthest speaks.
+func (r *run) claim(from *reading, id string) bool {
+	key, end := copyKey{from.source.Name(), id}, from.sessions[id]
+	if other, held := r.holders[key]; held && other.path != from.log.Path {
+		if _, err := os.Stat(other.path); err == nil && other.end > end {
+			return false
+		}
+		// Batches land in any order, so this one must follow in a later pass.
+		from.raced = from.raced || other.inFlight && other.end < end
+	}
+	r.holders[key] = holder{path: from.log.Path, end: end, inFlight: true}
+	return true
+}
+
+func (r *run) send(ctx context.Context, b batch) error {
+	if len(b.uploads) == 0 {
+		return nil
+	}
+	reply, err := r.Ingest.UploadSessions(ctx, &chroniclev1.UploadSessionsRequest{Uploads: b.uploads})
+	if err != nil {
+		return err
+	}
+	for i, result := range reply.GetResults() {
+		r.count(result)
+		r.mu.Lock()
+		from := b.from[i]
+		switch result.GetOutcome() {
+		case chroniclev1.UploadOutcome_UPLOAD_OUTCOME_INCOMPLETE:
+			from.raced = true
+		case chroniclev1.UploadOutcome_UPLOAD_OUTCOME_REJECTED, chroniclev1.UploadOutcome_UPLOAD_OUTCOME_EXCLUDED:
+			from.rejected = append(from.rejected, fmt.Sprintf("a session was refused: %s", result.GetReason()))
+		default:
+		}
+		r.settle(from)
+		r.mu.Unlock()
+	}
+	return nil
+}
+
+func (r *run) count(result *chroniclev1.UploadResult) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.masked += int(result.GetSecretsMasked())
+}
+
+// settle notes that one thing which a log waited for is over, and marks the log as read after the last.
+func (r *run) settle(log *reading) {
+	if log.waiting--; log.waiting > 0 {
+		return
+	}
+	if log.raced {
+		r.again = append(r.again, log.job)
+		return
+	}
+	e := log.entry()
+	// What a log once gave stays in the store, whatever became of the log.
+	if old := r.manifest.Logs[log.log.Path]; old != nil && e.Failed {
+		e.Sessions = old.Sessions
+	}
+	r.manifest.Logs[log.log.Path] = e
+	if r.done++; r.progress != nil {
+		r.progress(r.done, r.total)
+	}
+}

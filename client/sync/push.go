@@ -1,0 +1,140 @@
+package sync
+
+import (
+	"context"
+	"fmt"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
+
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/limits"
+)
+
+// A pusher uploads a plan's copies in batches.
+//
+// It guesses that the account has every turn that it acknowledged before, except the last, which
+// may have been under way. Where the guess is wrong the server names the turns that it lacks, and
+// the copy goes again with those.
+type pusher struct {
+	*Syncer
+	account  *account
+	result   *Result
+	progress func(done, total int)
+
+	batch       []parcel
+	size        int
+	done, total int
+	sent        map[string]bool
+	// deleted has the sessions that the account turned out to have deleted.
+	deleted []string
+}
+
+// A parcel is a copy on its way.
+type parcel struct {
+	id     string
+	stamp  *chroniclev1.CopyStamp
+	upload *chroniclev1.Upload
+}
+
+func (p parcel) key() *chroniclev1.CopyKey {
+	return &chroniclev1.CopyKey{SessionId: p.id, Source: p.stamp.GetSource(), Machine: p.stamp.GetMachine()}
+}
+
+func (p *pusher) push(ctx context.Context) error {
+	p.sent = map[string]bool{}
+	for _, session := range p.result.Uploads {
+		p.total += len(session.GetCopies())
+	}
+	for _, session := range p.result.Uploads {
+		for _, stamp := range session.GetCopies() {
+			next := parcel{id: session.GetSessionId(), stamp: stamp}
+			offset := max(0, min(p.account.Copies[copyName(next.id, stamp)].Turns, stamp.GetTurnCount())-1)
+			// A write to a session clears the turns staged for it, so a large copy waits for the batch before it.
+			upload, turns, err := carry(ctx, p.Local, p.Remote, next.key(), offset, nil, func() error { return p.flush(ctx, true) })
+			if p.result.Turns += turns; status.Code(err) == codes.NotFound {
+				continue // deleted since the plan was made
+			} else if err != nil {
+				return err
+			}
+			next.upload = upload
+			size := proto.Size(upload)
+			if len(p.batch) == limits.BatchUploads || p.size+size > limits.PageBytes {
+				if err := p.flush(ctx, true); err != nil {
+					return err
+				}
+			}
+			p.batch, p.size = append(p.batch, next), p.size+size
+		}
+	}
+	return p.flush(ctx, false)
+}
+
+func (p *pusher) flush(ctx context.Context, more bool) error {
+	if len(p.batch) == 0 {
+		return nil
+	}
+	batch := p.batch
+	p.batch, p.size = nil, 0
+	uploads := make([]*chroniclev1.Upload, len(batch))
+	for i, parcel := range batch {
+		uploads[i] = parcel.upload
+	}
+	results, err := send(ctx, p.Remote, more, uploads...)
+	if err != nil {
+		return err
+	}
+	for i, result := range results {
+		if result.GetOutcome() == chroniclev1.UploadOutcome_UPLOAD_OUTCOME_INCOMPLETE {
+			if result, err = p.complete(ctx, batch[i], result.GetMissingTurnHashes(), more); err != nil {
+				return err
+			}
+		}
+		if err := p.record(batch[i], result); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// complete sends a copy again, with the turns that the server named as well as those it was just sent.
+func (p *pusher) complete(ctx context.Context, c parcel, missing []uint64, more bool) (*chroniclev1.UploadResult, error) {
+	wanted := map[uint64]bool{}
+	for _, hash := range missing {
+		wanted[hash] = true
+	}
+	for _, turn := range c.upload.GetTurns() {
+		wanted[turn.GetHash()] = true
+	}
+	upload, turns, err := carry(ctx, p.Local, p.Remote, c.key(), 0, wanted, nil)
+	if p.result.Turns += turns; err != nil {
+		return nil, err
+	}
+	results, err := send(ctx, p.Remote, more, upload)
+	if err != nil {
+		return nil, err
+	}
+	return results[0], nil
+}
+
+func (p *pusher) record(c parcel, result *chroniclev1.UploadResult) error {
+	name := copyName(c.id, c.stamp)
+	switch result.GetOutcome() {
+	case chroniclev1.UploadOutcome_UPLOAD_OUTCOME_STORED:
+		p.account.Copies[name] = receipt{Digest: c.stamp.GetDigest(), Turns: c.stamp.GetTurnCount()}
+		p.sent[c.id] = true
+		p.result.Sent = len(p.sent)
+	case chroniclev1.UploadOutcome_UPLOAD_OUTCOME_DELETED:
+		p.deleted = append(p.deleted, c.id)
+	case chroniclev1.UploadOutcome_UPLOAD_OUTCOME_REJECTED, chroniclev1.UploadOutcome_UPLOAD_OUTCOME_EXCLUDED:
+		p.account.Copies[name] = receipt{Digest: c.stamp.GetDigest(), Turns: p.account.Copies[name].Turns, Refusal: result.GetReason()}
+		p.result.Refused[c.id] = result.GetReason()
+	default:
+		return fmt.Errorf("session %s changed while it was being sent; sync again", c.id)
+	}
+	if p.done++; p.progress != nil {
+		p.progress(p.done, p.total)
+	}
+	return nil
+}
