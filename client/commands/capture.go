@@ -1,0 +1,7 @@
+package commands
+
+import "github.com/spf13/cobra"
+
+func (a *app) captureCommands() []*cobra.Command {
+	return []*cobra.Command{a.statusCommand(), a.reindexCommand()}
+}

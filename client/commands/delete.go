@@ -1,0 +1,56 @@
+package commands
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/chronicle/chronicle/client/render"
+	"github.com/chronicle/chronicle/client/sync"
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+)
+
+func (a *app) deleteCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "delete ID", Short: "Delete a session for good",
+		Long: "Delete a session from this machine and from your account. No reindex or other machine brings it back.\n" +
+			"The agent's own log is left alone.",
+		Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeSession,
+	}
+	a.jsonFlag(cmd)
+	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		ctx := cmd.Context()
+		l, err := a.fresh(ctx)
+		if err != nil {
+			return err
+		}
+		// It looks here before it syncs, so that a session is not uploaded on its way to being deleted.
+		s, err := session(ctx, l.Local(), args[0])
+		if status.Code(err) == codes.NotFound && l.Remote != nil {
+			s, err = session(ctx, l.Remote, args[0])
+		}
+		if err != nil {
+			return err
+		}
+		name := fmt.Sprintf("%s (%s)", render.ShortID(s.GetId()), render.Line(s.GetTitle()))
+		if !*yes {
+			if err := a.confirm("Delete " + name + " for good?"); err != nil {
+				return err
+			}
+		}
+		deleted, err := chroniclev1.NewIngestServiceClient(l.Local()).DeleteSession(ctx, &chroniclev1.DeleteSessionRequest{Id: s.GetId(), AllowMissing: true})
+		if err != nil {
+			return err
+		}
+		if l.Remote != nil {
+			if _, err := l.Sync(ctx, sync.Options{}); err != nil {
+				return fmt.Errorf("deleted here, and the account will follow at the next sync that works: %w", err)
+			}
+		}
+		return a.print(deleted, func(p render.Printer) { p.Printf("Deleted %s.", name) })
+	}
+	return cmd
+}

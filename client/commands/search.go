@@ -1,0 +1,44 @@
+package commands
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/chronicle/chronicle/client/render"
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+)
+
+func (a *app) searchCommand() *cobra.Command {
+	r := &chroniclev1.SearchRequest{}
+	cmd := &cobra.Command{
+		Use: "search QUERY", Short: "Find sessions by keyword, file, branch, error or pull request", Args: cobra.MinimumNArgs(1),
+		Long: "Find the sessions that have all the words, anywhere in them, best first. Double quotes make a phrase.\n" +
+			"If no session has them all, those that have some are shown.",
+		Example: "  chronicle search refund rounding\n  chronicle search '\"connection refused\"' --since 30d\n" +
+			"  chronicle search ledger/round.go\n  chronicle search 'PR 482'",
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	a.filterFlags(cmd, filter{&r.Since, &r.Until, &r.Tz, &r.Repo, &r.Branch, &r.Agent})
+	pageFlags(cmd, &r.Limit, &r.PageToken, 10)
+	cmd.RunE = func(cmd *cobra.Command, words []string) error {
+		history, err := a.history(cmd.Context())
+		if err != nil {
+			return err
+		}
+		r.Query = strings.Join(words, " ")
+		found, err := chroniclev1.NewSearchServiceClient(history).Search(cmd.Context(), r)
+		if err != nil {
+			return err
+		}
+		return a.print(found, func(p render.Printer) {
+			if len(found.GetHits()) == 0 {
+				a.nothingFound(cmd.Context(), p, "No session matches.")
+				return
+			}
+			p.Hits(found)
+			p.Printf("%s", p.Paint(render.Dim, render.Join(render.Count(found.GetTotal(), "session"), nextPage(found.GetNextPageToken()))))
+		})
+	}
+	return cmd
+}

@@ -1,0 +1,71 @@
+package commands
+
+import (
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/chronicle/chronicle/client/render"
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/period"
+)
+
+func (a *app) standupCommand() *cobra.Command {
+	r := &chroniclev1.GetStandupRequest{}
+	cmd := &cobra.Command{
+		Use: "standup", Short: "What you did, what is in progress and what you explored", Args: cobra.NoArgs,
+		Long: "Write a standup from the last 24 hours, by repository and branch, with the evidence for each status.\n" +
+			"With a GitHub token (GH_TOKEN, or gh's own), pull requests are looked up; without one, it goes by the logs.",
+		Example: "  chronicle standup\n  chronicle standup --since friday --format slack",
+	}
+	a.filterFlags(cmd, filter{&r.Since, &r.Until, &r.Tz, &r.Repo, &r.Branch, &r.Agent})
+	format := choiceFlag(cmd, "format", "how to write it", "text", "markdown", "slack")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		standup, err := a.standup(cmd.Context(), r)
+		if err != nil {
+			return err
+		}
+		return a.print(standup, func(p render.Printer) {
+			switch {
+			case len(standup.GetItems()) == 0:
+				a.emptyStandup(cmd.Context(), p, standup)
+			case format.value == "markdown":
+				p.MarkdownStandup(standup)
+			case format.value == "slack":
+				p.SlackStandup(standup)
+			default:
+				p.Standup(standup)
+			}
+		})
+	}
+	return cmd
+}
+
+func (a *app) standup(ctx context.Context, r *chroniclev1.GetStandupRequest) (*chroniclev1.GetStandupResponse, error) {
+	l, err := a.fresh(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if window, err := period.Parse(r, a.now()); err == nil && !a.local {
+		since := window.OrLast(24*time.Hour, a.now()).Since.Format(time.RFC3339)
+		l.LookUpPullRequests(ctx, &chroniclev1.ListSessionsRequest{
+			Since: since, Until: r.GetUntil(), Tz: r.GetTz(), Repo: r.GetRepo(), Branch: r.GetBranch(), Agent: r.GetAgent(), Limit: 200,
+		})
+	}
+	history, err := l.History(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return chroniclev1.NewInsightsServiceClient(history).GetStandup(ctx, r)
+}
+
+func (a *app) emptyStandup(ctx context.Context, p render.Printer, standup *chroniclev1.GetStandupResponse) {
+	if last := standup.GetLastActiveTime(); last != nil {
+		day := last.AsTime().In(p.Now.Location())
+		p.Printf("%s\n\nNothing in this period. You were last active on %s:\n  chronicle standup --since %s",
+			p.Paint(render.Bold, p.StandupTitle(standup.GetPeriod())), p.Day(day), day.Format(time.DateOnly))
+		return
+	}
+	a.nothingFound(ctx, p, p.StandupTitle(standup.GetPeriod())+"\n\nNothing in this period.")
+}
