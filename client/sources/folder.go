@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 	"syscall"
 )
 
@@ -20,3 +22,18 @@ func ReadFolder(path string) ([]fs.DirEntry, error) {
 func Missing(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
+
+// FilesIn lists, as logs, the files in a folder whose names end in suffix.
+func FilesIn(folder, suffix string) ([]Log, error) {
+	entries, err := ReadFolder(folder)
+	var logs []Log
+	for _, entry := range entries {
+		if !entry.IsDir() && strings.HasSuffix(entry.Name(), suffix) {
+			logs = append(logs, Log{Path: folder + string(filepath.Separator) + entry.Name()})
+		}
+	}
+	return logs, err
+}
+
+// Stem returns a file's name without its folder and extension.
+func Stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }

@@ -68,3 +68,12 @@ type Machine struct {
 	// Getenv reads an environment variable.
 	Getenv func(name string) string
 }
+
+// NamedOnly is the Places and Find of a source whose files have no usual place.
+type NamedOnly struct{}
+
+// Places implements Source.
+func (NamedOnly) Places(Machine) []string { return nil }
+
+// Find implements Source.
+func (NamedOnly) Find(Machine) ([]Log, error) { return nil, nil }

@@ -8,8 +8,13 @@ import (
 
 // The ids of the agents, as in Session.agent.
 const (
-	CopilotCLI = "copilot-cli"
-	VSCode     = "vscode"
+	CopilotCLI   = "copilot-cli"
+	VSCode       = "vscode"
+	VisualStudio = "visual-studio"
+	CodingAgent  = "coding-agent"
+	CodeReview   = "code-review"
+	ClaudeCode   = "claude-code"
+	Codex        = "codex"
 )
 
 type profile struct {
@@ -30,6 +35,31 @@ var profiles = map[string]profile{
 		name:    "VS Code",
 		aliases: []string{"code", "vs-code"},
 		hint:    "open the folder in VS Code and pick the session in the Chat view",
+	},
+	VisualStudio: {
+		name:    "Visual Studio",
+		aliases: []string{"vs", "visualstudio"},
+		hint:    "open the solution in Visual Studio and pick the thread in Copilot Chat",
+	},
+	CodingAgent: {
+		name:    "Copilot coding agent",
+		aliases: []string{"copilot-coding-agent", "cloud", "cloud-agent"},
+		resume:  func(id string) []string { return []string{"copilot", "--resume=" + id} },
+	},
+	CodeReview: {
+		name:    "Copilot code review",
+		aliases: []string{"copilot-code-review", "review"},
+		hint:    "open the pull request and ask Copilot for another review",
+	},
+	ClaudeCode: {
+		name:    "Claude Code",
+		aliases: []string{"claude"},
+		resume:  func(id string) []string { return []string{"claude", "--resume", id} },
+	},
+	Codex: {
+		name:    "Codex",
+		aliases: []string{"codex-cli"},
+		resume:  func(id string) []string { return []string{"codex", "resume", id} },
 	},
 }
 

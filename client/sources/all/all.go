@@ -3,14 +3,30 @@ package all
 
 import (
 	"github.com/chronicle/chronicle/client/sources"
+	"github.com/chronicle/chronicle/client/sources/claudecode"
+	"github.com/chronicle/chronicle/client/sources/codex"
+	"github.com/chronicle/chronicle/client/sources/codingagent"
 	"github.com/chronicle/chronicle/client/sources/copilotcli"
+	"github.com/chronicle/chronicle/client/sources/copilothistory"
+	"github.com/chronicle/chronicle/client/sources/export"
+	"github.com/chronicle/chronicle/client/sources/otelfile"
+	"github.com/chronicle/chronicle/client/sources/sessionstore"
 	"github.com/chronicle/chronicle/client/sources/vscodechat"
 )
 
 // Sources returns every source, in the order in which they are asked to recognise a file.
 func Sources() []sources.Source {
 	return []sources.Source{
+		sessionstore.Source{},
+		copilotcli.Transcripts{},
 		copilotcli.Source{},
+		copilotcli.Stdout{},
 		vscodechat.Source{},
+		claudecode.Source{},
+		codex.Source{},
+		copilothistory.Source{},
+		codingagent.Source{},
+		otelfile.Source{},
+		export.Source{},
 	}
 }

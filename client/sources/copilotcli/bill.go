@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/chronicle/chronicle/client/sources/internal/apportion"
-	"github.com/chronicle/chronicle/client/sources/internal/extract"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/extract"
 )
 
 // bill gives a turn the usage that the ledger holds for it, and forgets that.

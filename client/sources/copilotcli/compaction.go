@@ -5,8 +5,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/chronicle/chronicle/client/sources/internal/extract"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/extract"
 	"github.com/chronicle/chronicle/internal/limits"
 )
 

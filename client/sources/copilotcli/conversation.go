@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/chronicle/chronicle/client/sources"
-	"github.com/chronicle/chronicle/client/sources/internal/extract"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/agent"
+	"github.com/chronicle/chronicle/internal/extract"
 )
 
 // maxHeldTurns is how many later turns a tool call may outlast before it is given up on.
@@ -115,7 +115,11 @@ func (c *conversation) addSessionEvent(e *event) bool {
 	case "session.mode_changed":
 		c.mode = extract.Label(e.data.Get("newMode"))
 	case "subagent.selected":
-		c.customAgent = extract.Label(e.data.Get("agentName"))
+		if !e.bySubagent() {
+			c.customAgent = extract.Label(e.data.Get("agentName"))
+		}
+	case "result":
+		c.id = cmp.Or(c.id, extract.Label(e.sessionID))
 	default:
 		return false
 	}
@@ -167,7 +171,7 @@ func (c *conversation) startTime() time.Time {
 
 func (c *conversation) sessionID() string {
 	if c.sentID == "" {
-		c.sentID = sources.SessionID(cmp.Or(c.id, c.folder.sessionName()))
+		c.sentID = extract.SessionID(cmp.Or(c.id, c.folder.sessionName()))
 	}
 	return c.sentID
 }

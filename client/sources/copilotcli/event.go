@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"time"
 
-	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/rawjson"
 )
 
 // An event is one line of a log. Its raw fields are valid only until the next line is read.
@@ -14,6 +14,8 @@ type event struct {
 	agentID   rawjson.String
 	timestamp rawjson.Value
 	data      rawjson.Object
+	// sessionID and usage are on the result that ends a run's standard output.
+	sessionID, usage rawjson.Value
 	// output is data.result.content. It is most of a log, so it is picked up on the way past.
 	output rawjson.String
 
@@ -46,14 +48,20 @@ func (e *event) decode(s *rawjson.Scanner) bool {
 			e.agentID = s.Value().Body()
 		case "timestamp":
 			e.timestamp = s.Value()
+		case "sessionId":
+			e.sessionID = s.Value()
+		case "usage":
+			e.usage = s.Value()
 		case "data":
 			hasData = true
 			e.decodeData(s)
 		}
 	}
 	// Other agents' lines have a type too, but not one of this form.
-	return len(e.kind) > 0 && (bytes.IndexByte(e.kind, '.') > 0 || hasData && e.timestamp != nil)
+	return len(e.kind) > 0 && (bytes.IndexByte(e.kind, '.') > 0 || (hasData || e.endsRun()) && e.timestamp != nil)
 }
+
+func (e *event) endsRun() bool { return string(e.kind) == "result" && e.sessionID != nil }
 
 func (e *event) decodeData(s *rawjson.Scanner) {
 	for key := range s.Members() {

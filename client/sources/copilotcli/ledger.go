@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/chronicle/chronicle/client/sources/internal/extract"
-	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/extract"
+	"github.com/chronicle/chronicle/internal/rawjson"
 )
 
 // A ledger attributes usage to turns. A log states it in up to four overlapping ways: a record for each
@@ -99,6 +99,10 @@ func (l *ledger) add(e *event) {
 		l.addCheckpoint(e)
 	case "session.shutdown":
 		l.addShutdown(e)
+	case "result":
+		if len(l.stints) > 0 && !l.premium.live {
+			l.premium.read(micro(extract.Requests(e.usage.Get("premiumRequests"))), len(l.stints))
+		}
 	}
 }
 

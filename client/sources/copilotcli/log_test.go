@@ -50,7 +50,7 @@ func readEvents(t *testing.T, events ...string) *sourcetest.Sink {
 // readFile also asserts that a log reads the same in one pass and in two.
 func readFile(t *testing.T, path string) *sourcetest.Sink {
 	sink, streamed := sourcetest.Read(t, Source{}, path), &sourcetest.Sink{}
-	require.NoError(t, read(t.Context(), path, sourcetest.Keep, streamed, 0))
+	require.NoError(t, read(t.Context(), openFolder(path), path, sourcetest.Keep, streamed, 0))
 	require.Equal(t, sink.DamagedLines, streamed.DamagedLines)
 	require.Len(t, streamed.Turns, len(sink.Turns))
 	for i, turn := range sink.Turns {

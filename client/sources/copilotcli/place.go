@@ -4,8 +4,8 @@ import (
 	"cmp"
 
 	"github.com/chronicle/chronicle/client/sources/gitrepo"
-	"github.com/chronicle/chronicle/client/sources/internal/extract"
-	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/extract"
+	"github.com/chronicle/chronicle/internal/rawjson"
 )
 
 // A place is where the agent is working.

@@ -14,10 +14,10 @@ const onePassSize = 8 << 20
 
 // Read implements sources.Source.
 func (Source) Read(ctx context.Context, log sources.Log, keep sources.Keep, sink sources.Sink) error {
-	return read(ctx, log.Path, keep, sink, onePassSize)
+	return read(ctx, openFolder(log.Path), log.Path, keep, sink, onePassSize)
 }
 
-func read(ctx context.Context, path string, keep sources.Keep, sink sources.Sink, onePassSize int64) error {
+func read(ctx context.Context, beside *folder, path string, keep sources.Keep, sink sources.Sink, onePassSize int64) error {
 	file, err := logfile.Open(path)
 	if err != nil {
 		return err
@@ -25,7 +25,7 @@ func read(ctx context.Context, path string, keep sources.Keep, sink sources.Sink
 	defer file.Close()
 
 	var usage ledger
-	talk := newConversation(openFolder(path), keep, file.Modified())
+	talk := newConversation(beside, keep, file.Modified())
 	send := func(turns []*turn) error {
 		for _, t := range turns {
 			usage.bill(t)

@@ -144,7 +144,7 @@ func FuzzRead(f *testing.F) {
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, log string) {
 		sink := &sourcetest.Sink{}
-		if err := read(t.Context(), sourcetest.Write(t, dir, "a.jsonl", log), sourcetest.Keep, sink, int64(len(log)&^1)); err != nil {
+		if err := read(t.Context(), &folder{}, sourcetest.Write(t, dir, "a.jsonl", log), sourcetest.Keep, sink, int64(len(log)&^1)); err != nil {
 			require.ErrorIs(t, err, sources.ErrNotALog)
 		}
 		sink.Check(t)

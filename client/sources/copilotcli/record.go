@@ -5,10 +5,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/chronicle/chronicle/client/sources/internal/extract"
-	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/extract"
 	"github.com/chronicle/chronicle/internal/limits"
+	"github.com/chronicle/chronicle/internal/rawjson"
 )
 
 // A record is the account of one model call, which recent versions write.

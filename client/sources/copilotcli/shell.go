@@ -1,13 +1,13 @@
 package copilotcli
 
 import (
-	"bytes"
 	"cmp"
 	"regexp"
 
-	"github.com/chronicle/chronicle/client/sources/internal/extract"
-	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/extract"
+	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/toolcall"
 )
 
 // stillRunning matches the trailer of a command that outlasted its call, and captures its shell's id.
@@ -15,11 +15,7 @@ var stillRunning = regexp.MustCompile(`^<command (?:with (?:shellId|sessionId|id
 
 // completeShell ends a call that ran a command, or that read more of one's output.
 func (tc *toolCalls) completeShell(call *toolCall, e *event, output rawjson.String) {
-	body, trailer := cutTrailer(output)
-	code := exitCodeIn(trailer)
-	if code != nil {
-		output = body
-	}
+	output, trailer, code := toolcall.CutTrailer(output)
 	code = cmp.Or(extract.ExitCode(e.data.Get("shellExecution").Get("exitCode")), code)
 
 	if call.shell != "" {
@@ -58,24 +54,4 @@ func (c *toolCall) exited(code *int32, output rawjson.String) {
 	if c.Outcome != denied {
 		c.setOutput(extract.CommandOutput(c.Command, c.Outcome == failed, output))
 	}
-}
-
-// cutTrailer splits off the note in angle brackets that the runtime ends a command's output with.
-func cutTrailer(output rawjson.String) (body, trailer rawjson.String) {
-	const longest = 512
-	end := output
-	for bytes.HasSuffix(end, []byte(`>\n`)) {
-		end = end[:len(end)-len(`\n`)]
-	}
-	tail := end.Tail(longest)
-	start := bytes.LastIndexByte(tail, '<')
-	if start < 0 || !bytes.HasSuffix(tail, []byte(">")) {
-		return output, nil
-	}
-	return end[:len(end)-len(tail)+start], tail[start:]
-}
-
-func exitCodeIn(trailer rawjson.String) *int32 {
-	_, code, _ := bytes.Cut(trailer, []byte("with exit code "))
-	return extract.ExitCode(bytes.TrimSuffix(code, []byte(">")))
 }

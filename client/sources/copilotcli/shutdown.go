@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/chronicle/chronicle/client/sources/internal/apportion"
-	"github.com/chronicle/chronicle/client/sources/internal/extract"
-	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/extract"
+	"github.com/chronicle/chronicle/internal/rawjson"
 )
 
 // The counters that a shutdown has for each model.

@@ -1,4 +1,5 @@
-// Package copilotcli reads the event logs of the GitHub Copilot CLI.
+// Package copilotcli reads the event logs of the GitHub Copilot CLI, and the two other formats that are made
+// of the same events: its standard output, and VS Code's transcripts.
 //
 // A stream turns lines into events, and two consumers make sense of them: the conversation builds turns,
 // and the ledger works out what each turn used from totals that may come much later.
@@ -34,14 +35,17 @@ func (Source) Name() string { return "copilot-cli" }
 func (Source) Version() int { return 1 }
 
 // Places implements sources.Source.
-func (Source) Places(m sources.Machine) []string {
+func (Source) Places(m sources.Machine) []string { return InHomes(m, stateFolder) }
+
+// InHomes returns the path of a file or folder in each folder that the CLI may use as its home.
+func InHomes(m sources.Machine, name string) []string {
 	if home := m.Getenv("COPILOT_HOME"); home != "" {
-		return []string{filepath.Join(home, stateFolder)}
+		return []string{filepath.Join(home, name)}
 	}
 	var places []string
 	// Some early versions followed the XDG variables.
 	for _, parent := range []string{m.Home, m.Getenv("XDG_STATE_HOME"), m.Getenv("XDG_CONFIG_HOME")} {
-		if place := filepath.Join(parent, ".copilot", stateFolder); parent != "" && !slices.Contains(places, place) {
+		if place := filepath.Join(parent, ".copilot", name); parent != "" && !slices.Contains(places, place) {
 			places = append(places, place)
 		}
 	}

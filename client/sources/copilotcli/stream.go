@@ -2,15 +2,14 @@ package copilotcli
 
 import (
 	"context"
-	"hash/maphash"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/chronicle/chronicle/client/sources"
-	"github.com/chronicle/chronicle/client/sources/internal/extract"
-	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
 	"github.com/chronicle/chronicle/client/sources/logfile"
+	"github.com/chronicle/chronicle/internal/extract"
+	"github.com/chronicle/chronicle/internal/rawjson"
 )
 
 // clockSlack is how much older than its session's start a prompt can be without being a fork's copy.
@@ -35,7 +34,7 @@ func stream(ctx context.Context, file *logfile.File, keep sources.Keep, damaged 
 // A position is what must be remembered of earlier events to place the next one.
 type position struct {
 	keep    sources.Keep
-	seen    recentKeys
+	seen    logfile.Seen
 	usage   rawjson.Object
 	prompts int
 	start   time.Time
@@ -45,7 +44,7 @@ type position struct {
 
 // advance completes an event. It reports false for one that was seen before.
 func (p *position) advance(e *event) bool {
-	if len(e.id) > 0 && !p.seen.add(e.id) {
+	if len(e.id) > 0 && !p.seen.Add(e.id) {
 		return false
 	}
 	if t := extract.Time(e.timestamp); !t.IsZero() {
@@ -68,7 +67,7 @@ func (p *position) advance(e *event) bool {
 	case "session.usage_record":
 		p.usage.Reset(e.data.Get("usage"))
 		e.record = readRecord(p.usage, e.bySubagent())
-		if e.record.key != nil && !p.seen.add(e.record.key) {
+		if e.record.key != nil && !p.seen.Add(e.record.key) {
 			return false
 		}
 	}
@@ -103,27 +102,4 @@ func withoutReminders(text string) string {
 		}
 	}
 	return text
-}
-
-// recentKeys is a set that forgets its older half when it is full, so that its memory is bounded.
-type recentKeys struct {
-	newer, older map[uint64]struct{}
-}
-
-const keysPerHalf = 400_000
-
-var keySeed = maphash.MakeSeed()
-
-// add reports whether key is new.
-func (r *recentKeys) add(key []byte) bool {
-	hash := maphash.Bytes(keySeed, key)
-	if _, ok := r.older[hash]; ok {
-		return false
-	}
-	if r.newer == nil || len(r.newer) == keysPerHalf {
-		r.older, r.newer = r.newer, make(map[uint64]struct{}, 200)
-	}
-	before := len(r.newer)
-	r.newer[hash] = struct{}{}
-	return len(r.newer) > before
 }

@@ -5,12 +5,12 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/chronicle/chronicle/client/sources/internal/extract"
-	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/extract"
 	"github.com/chronicle/chronicle/internal/limits"
+	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/toolcall"
 )
 
 const (
@@ -18,22 +18,6 @@ const (
 	failed    = chroniclev1.ToolOutcome_TOOL_OUTCOME_FAILED
 	denied    = chroniclev1.ToolOutcome_TOOL_OUTCOME_DENIED
 )
-
-var toolKinds = map[string]chroniclev1.ToolKind{
-	"view":               chroniclev1.ToolKind_TOOL_KIND_READ,
-	"create":             chroniclev1.ToolKind_TOOL_KIND_EDIT,
-	"edit":               chroniclev1.ToolKind_TOOL_KIND_EDIT,
-	"str_replace":        chroniclev1.ToolKind_TOOL_KIND_EDIT,
-	"str_replace_editor": chroniclev1.ToolKind_TOOL_KIND_EDIT,
-	"apply_patch":        chroniclev1.ToolKind_TOOL_KIND_EDIT,
-	"bash":               chroniclev1.ToolKind_TOOL_KIND_SHELL,
-	"powershell":         chroniclev1.ToolKind_TOOL_KIND_SHELL,
-	"local_shell":        chroniclev1.ToolKind_TOOL_KIND_SHELL,
-	"grep":               chroniclev1.ToolKind_TOOL_KIND_SEARCH,
-	"rg":                 chroniclev1.ToolKind_TOOL_KIND_SEARCH,
-	"glob":               chroniclev1.ToolKind_TOOL_KIND_SEARCH,
-	"task":               chroniclev1.ToolKind_TOOL_KIND_SUBAGENT,
-}
 
 // A toolCall is a ToolCall that is waiting for its result.
 type toolCall struct {
@@ -76,47 +60,24 @@ func (tc *toolCalls) start(t *turn, e *event, f *folder) {
 }
 
 func newToolCall(e *event, f *folder) *toolCall {
-	name := extract.Label(e.data.Get("toolName"))
-	call := &toolCall{ToolCall: &chroniclev1.ToolCall{
-		Name:       name,
-		Kind:       toolKinds[name],
-		BySubagent: e.bySubagent(),
-		ByUser:     string(e.kind) == "tool.user_requested",
-	}}
-	arguments := extract.Arguments(e.data.Get("arguments"))
-	server := extract.Label(e.data.Get("mcpServerName"))
-	switch {
-	case server != "" || strings.Contains(name, "-"): // built-in tools use underscores
-		call.Kind = chroniclev1.ToolKind_TOOL_KIND_MCP
-		if server == "" {
-			server = name[:strings.LastIndexByte(name, '-')]
-		}
-		if call.github = strings.Contains(strings.ToLower(server), "github"); call.github {
-			call.evidence().Arguments = extract.ScalarArguments(arguments)
-		}
-	case name == "apply_patch":
-		if arguments.IsObject() {
-			arguments = firstOf(arguments, "input", "patch")
-		}
-		call.setPaths(extract.PatchPaths(arguments.Body()), f)
-	case call.Kind == chroniclev1.ToolKind_TOOL_KIND_READ, call.Kind == chroniclev1.ToolKind_TOOL_KIND_EDIT:
-		if name == "str_replace_editor" && string(arguments.Get("command").Body()) == "view" {
-			call.Kind = chroniclev1.ToolKind_TOOL_KIND_READ
-		}
-		call.setPaths([]string{extract.Label(arguments.Get("path"))}, f)
-	case call.Kind == chroniclev1.ToolKind_TOOL_KIND_SHELL:
-		call.Command = extract.Command(arguments.Get("command"))
-	case name == "read_bash", name == "read_powershell", name == "write_bash", name == "write_powershell":
-		call.shell = extract.Label(firstOf(arguments, "shellId", "sessionId"))
+	name, arguments := extract.Label(e.data.Get("toolName")), extract.Arguments(e.data.Get("arguments"))
+	call := &toolCall{}
+	if server := extract.Label(e.data.Get("mcpServerName")); server != "" {
+		call.ToolCall = toolcall.MCP(name, server, arguments)
+	} else {
+		call.ToolCall = toolcall.Copilot(name, arguments)
+	}
+	call.BySubagent, call.ByUser = e.bySubagent(), string(e.kind) == "tool.user_requested"
+	call.github = call.GetEvidence().GetArguments() != ""
+	if paths := call.GetEvidence().GetPaths(); len(paths) > 0 {
+		call.Evidence = nil
+		call.setPaths(paths, f)
+	}
+	switch name {
+	case "read_bash", "read_powershell", "write_bash", "write_powershell":
+		call.shell = extract.Label(arguments.First("shellId", "sessionId"))
 	}
 	return call
-}
-
-func firstOf(object rawjson.Value, key, otherKey string) rawjson.Value {
-	if v := object.Get(key); v != nil {
-		return v
-	}
-	return object.Get(otherKey)
 }
 
 // decide notes a refusal, which the completion that follows may report as a plain failure.

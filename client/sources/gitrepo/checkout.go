@@ -1,3 +1,4 @@
+// Package gitrepo says which repository and branch a folder is on. It reads git's files and never runs git.
 package gitrepo
 
 import (
@@ -6,12 +7,14 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/chronicle/chronicle/internal/gitremote"
 )
 
 // A Checkout is a working tree as it is now.
 type Checkout struct {
 	// Remote is origin, else upstream, else the first remote. It is zero if none is on a host.
-	Remote
+	gitremote.Remote
 	// Root is the top of the working tree.
 	Root string
 	// Branch is empty when HEAD is detached.
@@ -65,10 +68,10 @@ func branch(head string) string {
 	return strings.ToValidUTF8(name, "\ufffd")
 }
 
-func mainRemote(config string) Remote {
+func mainRemote(config string) gitremote.Remote {
 	var section string
-	var first Remote
-	remotes := map[string]Remote{}
+	var first gitremote.Remote
+	remotes := map[string]gitremote.Remote{}
 	for line := range strings.Lines(config) {
 		line = strings.TrimSpace(line)
 		if header, ok := strings.CutPrefix(line, "["); ok {
@@ -79,7 +82,7 @@ func mainRemote(config string) Remote {
 		if !strings.EqualFold(kind, "remote") || !strings.EqualFold(strings.TrimSpace(key), "url") {
 			continue
 		}
-		if remote, ok := ParseRemote(configValue(value)); ok {
+		if remote, ok := gitremote.Parse(configValue(value)); ok {
 			name = strings.Trim(name, `" `)
 			remotes[name], first = cmp.Or(remotes[name], remote), cmp.Or(first, remote)
 		}

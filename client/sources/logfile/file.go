@@ -30,7 +30,7 @@ var (
 // of it, so two passes over a live log see the same lines.
 type File struct {
 	text     *io.SectionReader
-	file     *os.File
+	file     io.Closer
 	modified time.Time
 	// loaded is the buffer that Load reuses.
 	loaded []byte
@@ -55,6 +55,11 @@ func Open(path string) (*File, error) {
 		return nil, &fs.PathError{Op: "read", Path: path, Err: err}
 	}
 	return &File{text: text, file: file, modified: info.ModTime()}, nil
+}
+
+// Of returns a log that is in memory, and was last written at the given time.
+func Of(text []byte, modified time.Time) *File {
+	return &File{text: io.NewSectionReader(bytes.NewReader(text), 0, int64(len(text))), file: io.NopCloser(nil), modified: modified}
 }
 
 // decode keeps UTF-8 away from the transformer, which would cost a copy of every byte.

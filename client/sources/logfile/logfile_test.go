@@ -9,8 +9,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/chronicle/chronicle/client/sources"
-	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
 	"github.com/chronicle/chronicle/client/sources/internal/sourcetest"
+	"github.com/chronicle/chronicle/internal/rawjson"
 )
 
 func open(t *testing.T, content string) *File {

@@ -8,13 +8,15 @@ import (
 	"fmt"
 
 	"github.com/chronicle/chronicle/client/sources"
-	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/rawjson"
 )
 
 var errNotARecord = errors.New("not a record of this log")
 
 // A Format reads the records of one kind of log, each a JSON object on a line of its own.
 type Format struct {
+	// Unwrap, if set, returns the end of a line, from where its record starts.
+	Unwrap func(line []byte) []byte
 	// Decode consumes one value, and reports whether it is a record. It must have no lasting effect,
 	// as the value may yet turn out to be broken.
 	Decode func(*rawjson.Scanner) bool
@@ -80,7 +82,11 @@ func (r *recordReader) read(l line) error {
 	// Each failed attempt may scan the rest of the line. The budget keeps their sum linear.
 	budget := 8*len(l.text) + 4096
 	l.text = bytes.TrimRight(l.text, padding)
-	for rest := trim(l.text); len(rest) > 0 && budget > 0; {
+	rest := trim(l.text)
+	if r.Unwrap != nil {
+		rest = trim(r.Unwrap(rest))
+	}
+	for len(rest) > 0 && budget > 0 {
 		r.scanner.Reset(rest)
 		isRecord := r.Decode(&r.scanner)
 		after := trim(rest[r.scanner.Offset():])

@@ -3,8 +3,8 @@ package vscodechat
 import (
 	"errors"
 
-	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
 	"github.com/chronicle/chronicle/client/sources/logfile"
+	"github.com/chronicle/chronicle/internal/rawjson"
 )
 
 // Once changes have added maxGrowth bytes to a value, only small ones are still applied to it.

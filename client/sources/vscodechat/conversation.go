@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/chronicle/chronicle/client/sources"
-	"github.com/chronicle/chronicle/client/sources/internal/extract"
-	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/agent"
+	"github.com/chronicle/chronicle/internal/extract"
+	"github.com/chronicle/chronicle/internal/rawjson"
 )
 
 // A header is what a session says of itself. An export has none.
@@ -103,7 +103,7 @@ func (c *conversation) identify(first *node) {
 			name = "export " + string(first.get("timestamp")) + extract.Label(messageText(first))
 		}
 	}
-	c.id = sources.SessionID(cmp.Or(c.id, name))
+	c.id = extract.SessionID(cmp.Or(c.id, name))
 	c.start = cmp.Or(c.start, c.now)
 	c.now = cmp.Or(c.now, c.start)
 }

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chronicle/chronicle/client/sources/internal/extract"
-	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/extract"
+	"github.com/chronicle/chronicle/internal/rawjson"
 )
 
 // An edit is a change that VS Code applied to a file. It is better proof than a tool call, which may have

@@ -3,8 +3,8 @@ package vscodechat
 import (
 	"slices"
 
-	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
 	"github.com/chronicle/chronicle/client/sources/logfile"
+	"github.com/chronicle/chronicle/internal/rawjson"
 )
 
 // The kinds of mutation.

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/rawjson"
 )
 
 // maxChildren is the most members or items of a value that mutations change.

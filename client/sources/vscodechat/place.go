@@ -3,19 +3,21 @@ package vscodechat
 import (
 	"cmp"
 	"path"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
 
 	"github.com/chronicle/chronicle/client/sources/gitrepo"
-	"github.com/chronicle/chronicle/client/sources/internal/extract"
-	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
 	"github.com/chronicle/chronicle/client/sources/logfile"
+	"github.com/chronicle/chronicle/internal/extract"
+	"github.com/chronicle/chronicle/internal/gitremote"
+	"github.com/chronicle/chronicle/internal/rawjson"
 )
 
 // A place is where a session ran.
 type place struct {
-	gitrepo.Remote
+	gitremote.Remote
 	cwd, root string
 	// branch is the one that the session recorded. Most record none, and branches then answers.
 	branch   string
@@ -40,10 +42,10 @@ func locate(log string, h header) place {
 		p.Remote, p.root, p.branches = checkout.Remote, strings.ToValidUTF8(checkout.Root, "\ufffd"), checkout.Branches()
 	}
 	if steps := strings.Split(folder.path, "/"); folder.scheme == "vscode-vfs" && strings.HasPrefix(folder.authority, "github") && len(steps) > 2 {
-		p.Remote = gitrepo.Remote{Host: "github.com", Repository: steps[1] + "/" + steps[2]}
+		p.Remote = gitremote.Remote{Host: "github.com", Repository: steps[1] + "/" + steps[2]}
 		p.root = "/" + p.Repository
 	}
-	if remote, ok := gitrepo.ParseRemote(h.remoteURL); ok {
+	if remote, ok := gitremote.Parse(h.remoteURL); ok {
 		p.Remote = remote
 	}
 	return p
@@ -76,4 +78,9 @@ func workspaceFolder(log string) uri {
 		file.path = path.Join(path.Dir(file.path), root)
 	}
 	return file
+}
+
+// Folder returns the folder that the window of a workspace's storage folder had open, if that is known.
+func Folder(storage string) string {
+	return workspaceFolder(filepath.Join(storage, sessionsFolder, "any")).filePath()
 }

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/chronicle/chronicle/client/sources/internal/extract"
-	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/extract"
 	"github.com/chronicle/chronicle/internal/limits"
+	"github.com/chronicle/chronicle/internal/rawjson"
 )
 
 // A reply joins the parts of a response into the text that the person saw.

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/chronicle/chronicle/client/sources/internal/extract"
-	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/extract"
+	"github.com/chronicle/chronicle/internal/rawjson"
 )
 
 // A roundCall is a tool call as the model made it. It is the same call as one in the response, under

@@ -5,17 +5,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chronicle/chronicle/client/sources/internal/extract"
-	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/extract"
 	"github.com/chronicle/chronicle/internal/limits"
+	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/toolcall"
 )
 
 const (
 	kindRead     = chroniclev1.ToolKind_TOOL_KIND_READ
 	kindEdit     = chroniclev1.ToolKind_TOOL_KIND_EDIT
 	kindShell    = chroniclev1.ToolKind_TOOL_KIND_SHELL
-	kindSearch   = chroniclev1.ToolKind_TOOL_KIND_SEARCH
 	kindSubagent = chroniclev1.ToolKind_TOOL_KIND_SUBAGENT
 	kindMCP      = chroniclev1.ToolKind_TOOL_KIND_MCP
 
@@ -41,23 +41,6 @@ var roundNames = map[string]string{
 	"copilot_fetchWebPage":       "fetch_webpage",
 	"copilot_getErrors":          "get_errors",
 	"copilot_runInTerminal":      "run_in_terminal",
-}
-
-// toolKinds goes by the names in the rounds.
-var toolKinds = map[string]chroniclev1.ToolKind{
-	"read_file":                    kindRead,
-	"create_file":                  kindEdit,
-	"replace_string_in_file":       kindEdit,
-	"multi_replace_string_in_file": kindEdit,
-	"insert_edit_into_file":        kindEdit,
-	"apply_patch":                  kindEdit,
-	"edit_notebook_file":           kindEdit,
-	"list_dir":                     kindSearch,
-	"file_search":                  kindSearch,
-	"grep_search":                  kindSearch,
-	"semantic_search":              kindSearch,
-	"run_in_terminal":              kindShell,
-	"runSubagent":                  kindSubagent,
 }
 
 // toolCalls gathers the tool calls of one request.
@@ -139,7 +122,7 @@ func bySubagent(name string, part rawjson.Object) bool {
 func newToolCall(name string, part rawjson.Object, round roundCall) *chroniclev1.ToolCall {
 	call := &chroniclev1.ToolCall{
 		Name:       name,
-		Kind:       toolKinds[cmp.Or(roundNames[name], name)],
+		Kind:       toolcall.CopilotKind(cmp.Or(roundNames[name], name)),
 		BySubagent: bySubagent(name, part),
 		Evidence:   &chroniclev1.Evidence{},
 	}

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/chronicle/chronicle/client/sources/internal/apportion"
-	"github.com/chronicle/chronicle/client/sources/internal/extract"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/extract"
 )
 
 const (

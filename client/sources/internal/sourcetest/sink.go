@@ -17,14 +17,17 @@ import (
 // Keep is ingest's default.
 var Keep = sources.Keep{Prompt: 1000, Response: 5000}
 
-// A Sink collects one session.
+// A Sink collects what a source sends. Got is the last session, and Turns are those of all sessions.
 type Sink struct {
 	Turns        []*chroniclev1.Turn
 	Got          *chroniclev1.Session
 	Fidelity     chroniclev1.Fidelity
 	DamagedLines []int
 
-	ids []string
+	Sessions []*chroniclev1.Session
+
+	// ids has each turn's session as it was sent, and ended as the next Session named it.
+	ids, ended []string
 }
 
 // Turn implements sources.Sink. It copies the turn, so that a change after sending shows as a loss.
@@ -35,7 +38,10 @@ func (s *Sink) Turn(sessionID string, turn *chroniclev1.Turn) error {
 
 // Session implements sources.Sink.
 func (s *Sink) Session(session *chroniclev1.Session, fidelity chroniclev1.Fidelity) error {
-	s.Got, s.Fidelity = session, fidelity
+	s.Got, s.Fidelity, s.Sessions = session, fidelity, append(s.Sessions, session)
+	for len(s.ended) < len(s.ids) {
+		s.ended = append(s.ended, session.Id)
+	}
 	return nil
 }
 
@@ -45,16 +51,15 @@ func (s *Sink) Damaged(line int, _ string) { s.DamagedLines = append(s.DamagedLi
 // Check asserts what must hold of any source's output, whatever its input.
 func (s *Sink) Check(t require.TestingT) {
 	require.Equal(t, len(s.Turns) > 0, s.Got != nil, "a session ends its turns, and has some")
-	if s.Got == nil {
-		return
+	require.Equal(t, s.ids, s.ended)
+	for _, session := range s.Sessions {
+		require.Regexp(t, `^[A-Za-z0-9_][A-Za-z0-9._-]{0,127}$`, session.Id)
+		require.NoError(t, session.StartTime.CheckValid())
+		_, err := proto.Marshal(session) // fails on invalid UTF-8
+		require.NoError(t, err)
 	}
-	require.Regexp(t, `^[A-Za-z0-9_][A-Za-z0-9._-]{0,127}$`, s.Got.Id)
-	require.NoError(t, s.Got.StartTime.CheckValid())
-	_, err := proto.Marshal(s.Got) // fails on invalid UTF-8
-	require.NoError(t, err)
-	for i, turn := range s.Turns {
-		require.Equal(t, s.Got.Id, s.ids[i])
-		require.NotEmpty(t, turn.Prompt)
+	for _, turn := range s.Turns {
+		require.True(t, turn.Prompt != "" || s.Fidelity != chroniclev1.Fidelity_FIDELITY_LOG, "a log's turn has a prompt")
 		require.NoError(t, turn.Time.CheckValid())
 		require.False(t, turn.EndTime.AsTime().Before(turn.Time.AsTime()))
 		_, err := proto.Marshal(turn)
@@ -118,4 +123,20 @@ func Write(t testing.TB, dir, name, content string) string {
 // Machine returns a machine that has only the given environment.
 func Machine(goos, home string, env map[string]string) sources.Machine {
 	return sources.Machine{OS: goos, Home: home, Getenv: func(name string) string { return env[name] }}
+}
+
+// Fuzz holds a source to the contract on any file, and to refusing only what is not a log.
+func Fuzz(f *testing.F, source sources.Source, name string, seeds ...string) {
+	for _, seed := range seeds {
+		f.Add(seed)
+	}
+	dir := f.TempDir()
+	f.Fuzz(func(t *testing.T, log string) {
+		sink, path := &Sink{}, Write(t, dir, name, log)
+		source.Recognize(path, []byte(log))
+		if err := source.Read(t.Context(), sources.Log{Path: path}, Keep, sink); err != nil {
+			require.ErrorIs(t, err, sources.ErrNotALog)
+		}
+		sink.Check(t)
+	})
 }

@@ -10,6 +10,7 @@ import (
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/refs"
 	"github.com/chronicle/chronicle/internal/shell"
+	"github.com/chronicle/chronicle/internal/toolcall"
 )
 
 const (
@@ -37,6 +38,9 @@ func Derive(turn *chroniclev1.Turn) {
 			d.shellCall(call)
 		case chroniclev1.ToolKind_TOOL_KIND_MCP:
 			d.githubCall(call)
+		}
+		if call.GetName() == toolcall.ReportProgress {
+			d.progressReport(call)
 		}
 		if call.GetOutcome() == failed && call.GetErrorLine() == "" {
 			call.ErrorLine = errorLine(call.GetEvidence().GetOutput())

@@ -93,3 +93,12 @@ func writesFiles(c shell.Command) bool {
 	}
 	return c.Program == "patch" || c.Program == "set-content"
 }
+
+// progressReport reads the tool with which the coding agent commits and pushes. It does neither if nothing changed.
+func (d *deriver) progressReport(call *chroniclev1.ToolCall) {
+	if output := call.GetEvidence().GetOutput(); committed.MatchString(output) {
+		for _, c := range shell.Split("git commit && git push") {
+			d.git(call, c, output)
+		}
+	}
+}

@@ -129,3 +129,13 @@ func (o Object) Get(key string) Value {
 	}
 	return nil
 }
+
+// First returns the first of the named members that the object has.
+func (v Value) First(keys ...string) Value {
+	for _, key := range keys {
+		if member := v.Get(key); member != nil {
+			return member
+		}
+	}
+	return nil
+}

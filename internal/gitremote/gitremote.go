@@ -1,6 +1,5 @@
-// Package gitrepo identifies repositories by their remotes, so that clones and worktrees agree.
-// It reads git's files and never runs git.
-package gitrepo
+// Package gitremote identifies a repository by its remote, so that clones and worktrees agree.
+package gitremote
 
 import (
 	"net/url"
@@ -17,9 +16,9 @@ type Remote struct {
 
 const azureHost = "dev.azure.com"
 
-// ParseRemote reads a remote's URL, scp-style ones included. Every way to reach one repository gives the
+// Parse reads a remote's URL, scp-style ones included. Every way to reach one repository gives the
 // same Remote, and credentials are never part of it. It reports false for a local path.
-func ParseRemote(remote string) (Remote, bool) {
+func Parse(remote string) (Remote, bool) {
 	host, path := split(strings.TrimSpace(remote))
 	if decoded, err := url.PathUnescape(path); err == nil {
 		path = decoded

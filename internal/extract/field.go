@@ -4,14 +4,15 @@ package extract
 
 import (
 	"math"
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
-	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
 	"github.com/chronicle/chronicle/internal/limits"
+	"github.com/chronicle/chronicle/internal/rawjson"
 )
 
 // Text returns the first keep characters of s with the secret filter's look-ahead, and the
@@ -30,6 +31,14 @@ func Cut(text string, keep int) string {
 	}
 	return text
 }
+
+// Plain is Text for a string that is not JSON.
+func Plain(text string, keep int) (string, int) {
+	return strings.ToValidUTF8(Cut(text, keep), "\ufffd"), utf8.RuneCountInString(text)
+}
+
+// PlainLabel is Label for a string that is not JSON.
+func PlainLabel(text string) string { return strings.ToValidUTF8(Cut(text, limits.Path), "\ufffd") }
 
 // Label returns a string that ought to be short, such as a name, path or error message.
 func Label(v rawjson.Value) string {
@@ -105,16 +114,47 @@ func ExitCode(v rawjson.Value) *int32 {
 	return nil
 }
 
-// Time reads RFC 3339 or epoch milliseconds. It returns the zero time for anything else, and for a
-// date at which no agent can have run.
+// Time reads a string or number as ParseTime does.
 func Time(v rawjson.Value) time.Time {
-	const earliest, latest = 946684800, 7258118400 // the years 2000 and 2200
-	var t time.Time
-	if ms, ok := v.Number(); ok && 0 < ms && ms < latest*1000 {
-		t = time.UnixMilli(int64(ms))
-	} else if body := v.Body(); len(body) == 0 || len(body) > 64 || t.UnmarshalText(body) != nil {
+	if v.IsString() {
+		v = rawjson.Value(v.Body())
+	}
+	if len(v) == 0 || len(v) > 64 {
 		return time.Time{}
 	}
+	var t time.Time
+	if t.UnmarshalText(v) == nil {
+		return Plausible(t)
+	}
+	return ParseTime(string(v))
+}
+
+// timeLayouts are RFC 3339 and its spellings in SQL and in shells. One without a zone is in UTC.
+var timeLayouts = []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04"}
+
+// ParseTime reads a date with a time, or epoch seconds or milliseconds. It returns the zero time for
+// anything else, and for a date that is not Plausible.
+func ParseTime(text string) time.Time {
+	text = strings.TrimSpace(text)
+	if n, err := strconv.ParseFloat(text, 64); err == nil && 0 < n && n < latest*1000 {
+		if n < latest {
+			n *= 1000
+		}
+		return Plausible(time.UnixMilli(int64(n)))
+	}
+	text = strings.Replace(strings.ToUpper(text), " ", "T", 1)
+	for _, layout := range timeLayouts {
+		if t, err := time.Parse(layout, text); err == nil {
+			return Plausible(t)
+		}
+	}
+	return time.Time{}
+}
+
+const earliest, latest = 946684800, 7258118400 // the years 2000 and 2200
+
+// Plausible returns t in UTC, or the zero time if no agent can have run then.
+func Plausible(t time.Time) time.Time {
 	if t.Unix() < earliest || t.Unix() > latest {
 		return time.Time{}
 	}

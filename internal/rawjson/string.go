@@ -17,6 +17,11 @@ type String []byte
 // longestEscape is the length of an escaped surrogate pair.
 const longestEscape = len(`\ud83d\ude00`)
 
+var escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
+
+// Escape returns the String that decodes to text, for text that did not come from JSON.
+func Escape(text string) String { return String(escaper.Replace(text)) }
+
 // Decode returns the text as valid UTF-8, in memory of its own.
 func (s String) Decode() string {
 	var text strings.Builder

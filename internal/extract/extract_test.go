@@ -3,11 +3,12 @@ package extract
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
 	"github.com/chronicle/chronicle/internal/limits"
+	"github.com/chronicle/chronicle/internal/rawjson"
 )
 
 func TestTextKeepsTheLookAheadAndTheLength(t *testing.T) {
@@ -49,5 +50,18 @@ func TestImplausibleFiguresAreUnknown(t *testing.T) {
 	for _, v := range []string{"", "-1", "1e30", "1e999", `"12"`, "null"} {
 		assert.Nil(t, Tokens(rawjson.Value(v)), v)
 		assert.Zero(t, Time(rawjson.Value(v)), v)
+	}
+}
+
+func TestTime(t *testing.T) {
+	want := time.Date(2026, 6, 8, 2, 35, 29, 0, time.UTC)
+	for _, text := range []string{
+		`"2026-06-08T02:35:29.000Z"`, `"2026-06-08 02:35:29"`, `"2026-06-08 04:35:29+02:00"`, `"2026-06-08T04:35:29+0200"`,
+		`"2026-06-08t02:35:29z"`, `1780886129`, `"1780886129"`, `1780886129000`,
+	} {
+		assert.Equal(t, want, Time(rawjson.Value(text)), text)
+	}
+	for _, text := range []string{``, `null`, `"06/08/2026 02:35"`, `0`, `"NaN"`, `1e30`, `"1970-01-01T00:00:00Z"`} {
+		assert.Zero(t, Time(rawjson.Value(text)), text)
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/chronicle/chronicle/client/sources/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/rawjson"
 )
 
 const (

@@ -86,6 +86,29 @@ func (s *Scanner) Members() iter.Seq[String] {
 	}
 }
 
+// Items consumes the next value and, if it is an array, yields before each item. As with Members, an
+// item that the loop's body does not consume is skipped.
+func (s *Scanner) Items() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		if s.peek() != '[' {
+			s.Value()
+			return
+		}
+		for i, more := 0, s.open(']'); more; i, more = i+1, s.next(']') {
+			start := s.pos
+			if s.err != nil || !yield(i) {
+				return
+			}
+			if s.pos == start {
+				s.Value()
+			}
+		}
+	}
+}
+
+// AtArray reports whether the next value is an array.
+func (s *Scanner) AtArray() bool { return s.peek() == '[' }
+
 // peek returns the next byte that is not white space, or 0 if there is none.
 func (s *Scanner) peek() byte {
 	for ; s.pos < len(s.text) && s.err == nil; s.pos++ {

@@ -1,0 +1,74 @@
+package claudecode
+
+import (
+	"bytes"
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/chronicle/chronicle/client/sources/internal/turns"
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/extract"
+	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/toolcall"
+)
+
+func (c *conversation) startTool(b block, bySubagent bool) {
+	name := extract.Label(b.name)
+	call := &chroniclev1.ToolCall{Name: name}
+	switch name {
+	case "Read":
+		call = toolcall.OnFiles(name, toolcall.Read, projectFile(b.input))
+	case "Edit", "MultiEdit", "Write", "NotebookEdit":
+		call = toolcall.OnFiles(name, toolcall.Edit, projectFile(b.input))
+	case "Bash", "PowerShell":
+		call.Kind, call.Command = toolcall.Shell, extract.Command(b.input.Get("command"))
+	case "Glob", "Grep", "LS":
+		call.Kind = toolcall.Search
+	case "Task", "Agent":
+		call.Kind = toolcall.Subagent
+		c.Turn().Subagents = turns.Append(c.Turn().Subagents, cmp.Or(extract.Label(b.input.Get("subagent_type")), "subagent"))
+	case "Skill":
+		c.addSkill(extract.Label(b.input.First("skill", "command")))
+	default:
+		if rest, ok := strings.CutPrefix(name, "mcp__"); ok {
+			server, _, _ := strings.Cut(rest, "__")
+			call = toolcall.MCP(name, server, b.input)
+		}
+	}
+	call.BySubagent = bySubagent
+	c.StartTool(string(b.id), call)
+}
+
+// projectFile returns the path that a call names, unless it is one of the agent's plans or memories.
+func projectFile(input rawjson.Value) string {
+	path := extract.Label(input.First("file_path", "notebook_path"))
+	if slashed := strings.ReplaceAll(path, `\`, "/"); strings.Contains(slashed, "/.claude/plans/") || strings.Contains(slashed, "/.claude/projects/") {
+		return ""
+	}
+	return path
+}
+
+var (
+	exitCode = regexp.MustCompile(`^(?:Error: )?Exit code (-?\d+)(?:\\n|$)`)
+	refusal  = regexp.MustCompile(`^The user doesn.{1,6}t want to|^Permission (?:to use|for this)|^Claude requested permissions`)
+)
+
+func finishTool(call *chroniclev1.ToolCall, result block) {
+	output, outcome := result.text, toolcall.Succeeded
+	switch {
+	case !result.isError.IsTrue():
+		if bytes.HasPrefix(output, []byte("Command running in background")) {
+			outcome = chroniclev1.ToolOutcome_TOOL_OUTCOME_UNSPECIFIED
+		}
+	case refusal.Match(output):
+		outcome = toolcall.Denied
+	default:
+		outcome = toolcall.Failed
+		if match := exitCode.FindSubmatch(output); match != nil {
+			call.ExitCode, output = extract.ExitCode(match[1]), output[len(match[0]):]
+		}
+		output = bytes.TrimSuffix(bytes.TrimPrefix(output, []byte("<tool_use_error>")), []byte("</tool_use_error>"))
+	}
+	toolcall.Finish(call, outcome, output)
+}

@@ -1,0 +1,95 @@
+// Package sessionstore reads session-store.db, the SQLite index that the Copilot CLI and VS Code each
+// derive from their logs. It is lossy, so it only fills in: sessions whose log is gone, VS Code's
+// repository and branch, and the usage of a CLI that crashed.
+package sessionstore
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/chronicle/chronicle/client/sources"
+	"github.com/chronicle/chronicle/client/sources/copilotcli"
+	"github.com/chronicle/chronicle/client/sources/vscodechat"
+)
+
+const fileName = "session-store.db"
+
+// Source reads the stores of both programs, in any version of their schema.
+type Source struct{}
+
+var _ sources.Source = Source{}
+
+// Name implements sources.Source.
+func (Source) Name() string { return "session-store" }
+
+// Version implements sources.Source.
+func (Source) Version() int { return 1 }
+
+// Places implements sources.Source.
+func (Source) Places(m sources.Machine) []string {
+	places := copilotcli.InHomes(m, "")
+	for _, user := range (vscodechat.Source{}).Places(m) {
+		places = append(places, filepath.Join(user, "globalStorage", "github.copilot-chat"))
+	}
+	return places
+}
+
+// Find implements sources.Source.
+func (s Source) Find(m sources.Machine) ([]sources.Log, error) {
+	var logs []sources.Log
+	var errs []error
+	for _, place := range s.Places(m) {
+		path := filepath.Join(place, fileName)
+		if _, err := os.Stat(path); err == nil {
+			logs = append(logs, logAt(path))
+		} else if !sources.Missing(err) {
+			errs = append(errs, err)
+		}
+	}
+	return logs, errors.Join(errs...)
+}
+
+func logAt(path string) sources.Log {
+	return sources.Log{Path: path, Companions: []string{path + "-wal"}}
+}
+
+// Recognize implements sources.Source. A young store has even its schema in the write-ahead log.
+func (Source) Recognize(path string, head []byte) (sources.Log, bool) {
+	isStore := strings.HasPrefix(filepath.Base(path), "session-store") || bytes.Contains(head, []byte("assistant_response"))
+	return logAt(path), isStore && bytes.HasPrefix(head, []byte("SQLite format 3\x00"))
+}
+
+// Read implements sources.Source.
+func (Source) Read(ctx context.Context, log sources.Log, keep sources.Keep, sink sources.Sink) error {
+	db, err := open(ctx, log.Path)
+	if err != nil {
+		return err
+	}
+	defer db.close()
+	if !db.tables["sessions"] || !db.tables["turns"] {
+		if len(db.tables) == 0 { // it was only just made
+			return nil
+		}
+		return fmt.Errorf("%w: the database has no sessions and turns", sources.ErrNotALog)
+	}
+	inVSCode := strings.EqualFold(filepath.Base(filepath.Dir(log.Path)), "github.copilot-chat")
+	var sessions []row
+	if err := db.each(ctx, "SELECT * FROM sessions WHERE id IN (SELECT session_id FROM turns) ORDER BY id", nil, func(r row) { sessions = append(sessions, r) }); err != nil {
+		return err
+	}
+	for _, described := range sessions {
+		s := newSession(described, inVSCode, keep)
+		if err := s.load(ctx, db); err != nil {
+			return err
+		}
+		if err := s.send(sink); err != nil {
+			return err
+		}
+	}
+	return nil
+}
