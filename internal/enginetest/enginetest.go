@@ -23,12 +23,18 @@ func Redis(t testing.TB) string {
 	return locate(t, "CHRONICLE_TEST_REDIS")
 }
 
+// Python returns the path of an interpreter that has the example's requirements, on the same terms.
+func Python(t testing.TB) string {
+	t.Helper()
+	return locate(t, "CHRONICLE_TEST_PYTHON")
+}
+
 func locate(t testing.TB, variable string) string {
 	t.Helper()
 	if url := os.Getenv(variable); url != "" {
 		return url
 	}
-	reason := variable + " is not set; run the tests with `scripts/engines.sh run`"
+	reason := variable + " is not set; run the tests with `make test`"
 	if os.Getenv("CI") != "" {
 		t.Fatal(reason)
 	}

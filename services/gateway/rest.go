@@ -34,6 +34,14 @@ type protobuf struct {
 
 func (*protobuf) ContentType(any) string { return rpc.ProtobufType }
 
+// unnamed stops telemetry from taking the catch-all pattern for the route, which nameRoute gives.
+func unnamed(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		r.Pattern = ""
+		next.ServeHTTP(w, r)
+	})
+}
+
 // nameRoute tells traces and metrics which route a request took.
 func nameRoute(next runtime.HandlerFunc) runtime.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request, parameters map[string]string) {
