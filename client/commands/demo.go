@@ -16,7 +16,10 @@ import (
 var tour = [][]string{
 	{"standup"},
 	{"search", "refund", "--limit", "2"},
-	{"sessions", "--limit", "5"},
+	{"tips", "--limit", "3"},
+	{"cost", "--by", "pr"},
+	{"cost-tips", "--limit", "3"},
+	{"improve", "--repo", "acme/web"},
 }
 
 func (a *app) demoCommand() *cobra.Command {

@@ -44,7 +44,9 @@ func (l *log) event(kind string, data object) {
 	l.count++
 	l.at = l.at.Add(2 * time.Second)
 	event := object{"type": kind, "data": data, "id": idOf(l.id, l.count), "timestamp": l.at}
-	_ = json.NewEncoder(&l.events).Encode(event) // plain values, into memory
+	encoder := json.NewEncoder(&l.events)
+	encoder.SetEscapeHTML(false) // the CLI writes < and > as they are
+	_ = encoder.Encode(event)    // plain values, into memory
 }
 
 // callModel records a model call that writes so many tokens.

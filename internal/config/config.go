@@ -32,6 +32,7 @@ type Config struct {
 	Elasticsearch Elasticsearch `yaml:"elasticsearch" envPrefix:"ELASTICSEARCH_"`
 	Redis         Redis         `yaml:"redis" envPrefix:"REDIS_"`
 	Gateway       Gateway       `yaml:"gateway" envPrefix:"GATEWAY_"`
+	Insights      Insights      `yaml:"insights" envPrefix:"INSIGHTS_"`
 	Timeouts      Timeouts      `yaml:"timeouts" envPrefix:"TIMEOUTS_"`
 	LogLevel      string        `yaml:"log_level"`
 }
@@ -141,6 +142,7 @@ func Default() Config {
 		Auth:          defaultAuth(),
 		Elasticsearch: Elasticsearch{IndexPrefix: "chronicle"},
 		Gateway:       Gateway{RateLimit: 50, RateBurst: 200},
+		Insights:      Insights{Billing: BillingAuto},
 		Timeouts:      Timeouts{Request: time.Minute, Drain: 20 * time.Second},
 		LogLevel:      "info",
 	}

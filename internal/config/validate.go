@@ -61,6 +61,7 @@ func (c Config) Validate() error {
 	v.check(err == nil, "redaction.rules", "is wrong: %v", err)
 
 	c.Auth.validate(v)
+	c.Insights.validate(v)
 	v.check((c.TLS.CertFile == "") == (c.TLS.KeyFile == ""), "tls.cert_file", "and tls.key_file go together")
 	v.check(!c.TLS.Mutual || c.TLS.CertFile != "" && c.TLS.CAFile != "", "tls.mutual", "needs tls.cert_file and tls.ca_file")
 	v.check((c.Gateway.CertFile == "") == (c.Gateway.KeyFile == ""), "gateway.cert_file", "and gateway.key_file go together")

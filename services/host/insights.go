@@ -3,7 +3,7 @@ package host
 import "github.com/chronicle/chronicle/services/insights"
 
 func (n *node) registerInsights() error {
-	service, err := insights.New(insights.Options{Search: n.services, Redis: n.redis, Now: n.now, Log: n.log})
+	service, err := insights.New(insights.Options{Search: n.services, Redis: n.redis, Settings: n.settings.Insights, Now: n.now, Log: n.log})
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,9 @@ import (
 	"google.golang.org/grpc"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/config"
 	"github.com/chronicle/chronicle/services/insights/internal/cache"
+	"github.com/chronicle/chronicle/services/insights/internal/pricing"
 )
 
 // Options configures the service.
@@ -19,8 +21,10 @@ type Options struct {
 	Search grpc.ClientConnInterface
 	// Redis holds the cached reports. Without one, the process keeps a few in memory.
 	Redis redis.UniversalClient
-	Now   func() time.Time
-	Log   *slog.Logger
+	// Settings overrides the prices. The zero value keeps the built-in ones.
+	Settings config.Insights
+	Now      func() time.Time
+	Log      *slog.Logger
 }
 
 // Service implements InsightsService.
@@ -29,6 +33,7 @@ type Service struct {
 
 	search chroniclev1.SearchServiceClient
 	cache  *cache.Cache
+	prices *pricing.Table
 	now    func() time.Time
 	// version names everything besides the history and the request that a report depends on.
 	version string
@@ -36,13 +41,17 @@ type Service struct {
 
 // New returns the service.
 func New(o Options) (*Service, error) {
+	prices, err := pricing.Load(o.Settings)
+	if err != nil {
+		return nil, err
+	}
 	store := cache.InMemory()
 	if o.Redis != nil {
 		store = cache.InRedis(o.Redis, o.Log)
 	}
 	return &Service{
 		search: chroniclev1.NewSearchServiceClient(o.Search), cache: cache.New(store), now: o.Now,
-		version: codeVersion(),
+		prices: prices, version: codeVersion() + " " + prices.Version(),
 	}, nil
 }
 

@@ -3,6 +3,7 @@ package insights
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"google.golang.org/grpc/codes"
@@ -38,11 +39,14 @@ func (s *Service) window(request filtered, length time.Duration) (window, error)
 	now := s.now()
 	p, err := period.Parse(request, now)
 	if err != nil {
-		return window{}, status.Error(codes.InvalidArgument, err.Error())
+		return window{}, invalid(err)
 	}
 	w := window{Period: p.OrLast(length, now), end: cmp.Or(p.Until, now), repo: request.GetRepo(), branch: request.GetBranch(), agent: request.GetAgent()}
+	if epoch := time.Unix(0, 0); w.Since.Before(epoch) {
+		w.Since = epoch // there is no history before it, and a timestamp cannot hold every year
+	}
 	if w.Since.After(w.end) {
-		return window{}, status.Errorf(codes.InvalidArgument, "the period is empty: since (%s) is in the future", w.Since.Format(time.RFC3339))
+		return window{}, invalid(fmt.Errorf("the period is empty: it starts at %s and ends at %s", w.Since.Format(time.RFC3339), w.end.Format(time.RFC3339)))
 	}
 	return w, nil
 }
@@ -51,6 +55,11 @@ func (s *Service) window(request filtered, length time.Duration) (window, error)
 func (w window) before(since time.Time) window {
 	w.Since, w.Until, w.end = since, w.Since, w.Since
 	return w
+}
+
+// previous returns the window of the same length that ends where w starts.
+func (w window) previous() window {
+	return w.before(w.Since.Add(-max(w.end.Sub(w.Since), time.Second)))
 }
 
 func (w window) period() *chroniclev1.Period {
@@ -86,3 +95,5 @@ func instant(t time.Time) string {
 	}
 	return t.UTC().Format(time.RFC3339Nano)
 }
+
+func invalid(err error) error { return status.Error(codes.InvalidArgument, err.Error()) }

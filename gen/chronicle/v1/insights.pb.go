@@ -7,13 +7,10 @@
 package chroniclev1
 
 import (
-	_ "buf.build/gen/go/bufbuild/protovalidate/protocolbuffers/go/buf/validate"
 	_ "google.golang.org/genproto/googleapis/api/annotations"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
-	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	reflect "reflect"
-	sync "sync"
 	unsafe "unsafe"
 )
 
@@ -24,509 +21,55 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// WorkStatus is where a piece of work stands.
-type WorkStatus int32
-
-const (
-	// Not used.
-	WorkStatus_WORK_STATUS_UNSPECIFIED WorkStatus = 0
-	// Its pull request merged, or it ended in a commit, push or completed task with nothing failing or edited after.
-	WorkStatus_WORK_STATUS_DONE WorkStatus = 1
-	// It has an open or draft pull request, uncommitted edits or a failing check, or it was aborted.
-	WorkStatus_WORK_STATUS_IN_PROGRESS WorkStatus = 2
-	// Questions were asked, and nothing changed.
-	WorkStatus_WORK_STATUS_EXPLORED WorkStatus = 3
-)
-
-// Enum value maps for WorkStatus.
-var (
-	WorkStatus_name = map[int32]string{
-		0: "WORK_STATUS_UNSPECIFIED",
-		1: "WORK_STATUS_DONE",
-		2: "WORK_STATUS_IN_PROGRESS",
-		3: "WORK_STATUS_EXPLORED",
-	}
-	WorkStatus_value = map[string]int32{
-		"WORK_STATUS_UNSPECIFIED": 0,
-		"WORK_STATUS_DONE":        1,
-		"WORK_STATUS_IN_PROGRESS": 2,
-		"WORK_STATUS_EXPLORED":    3,
-	}
-)
-
-func (x WorkStatus) Enum() *WorkStatus {
-	p := new(WorkStatus)
-	*p = x
-	return p
-}
-
-func (x WorkStatus) String() string {
-	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
-}
-
-func (WorkStatus) Descriptor() protoreflect.EnumDescriptor {
-	return file_chronicle_v1_insights_proto_enumTypes[0].Descriptor()
-}
-
-func (WorkStatus) Type() protoreflect.EnumType {
-	return &file_chronicle_v1_insights_proto_enumTypes[0]
-}
-
-func (x WorkStatus) Number() protoreflect.EnumNumber {
-	return protoreflect.EnumNumber(x)
-}
-
-// Deprecated: Use WorkStatus.Descriptor instead.
-func (WorkStatus) EnumDescriptor() ([]byte, []int) {
-	return file_chronicle_v1_insights_proto_rawDescGZIP(), []int{0}
-}
-
-// A Period is the stretch of time that a report covers.
-type Period struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// Its first instant.
-	StartTime *timestamppb.Timestamp `protobuf:"bytes,1,opt,name=start_time,json=startTime,proto3" json:"start_time,omitempty"`
-	// The instant after its last.
-	EndTime       *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=end_time,json=endTime,proto3" json:"end_time,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Period) Reset() {
-	*x = Period{}
-	mi := &file_chronicle_v1_insights_proto_msgTypes[0]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Period) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Period) ProtoMessage() {}
-
-func (x *Period) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_insights_proto_msgTypes[0]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Period.ProtoReflect.Descriptor instead.
-func (*Period) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_insights_proto_rawDescGZIP(), []int{0}
-}
-
-func (x *Period) GetStartTime() *timestamppb.Timestamp {
-	if x != nil {
-		return x.StartTime
-	}
-	return nil
-}
-
-func (x *Period) GetEndTime() *timestamppb.Timestamp {
-	if x != nil {
-		return x.EndTime
-	}
-	return nil
-}
-
-// The request of GetStandup.
-type GetStandupRequest struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// The start of the period: RFC 3339, a date, a weekday, `today`, `yesterday`, or a span such as `36h` or `7d`.
-	// 24 hours before the end by default.
-	Since string `protobuf:"bytes,1,opt,name=since,proto3" json:"since,omitempty"`
-	// The end of the period, which it does not include, in the same spellings.
-	Until string `protobuf:"bytes,2,opt,name=until,proto3" json:"until,omitempty"`
-	// The time zone of dates and weekdays: an IANA name or an offset such as `+02:00`. UTC by default.
-	Tz string `protobuf:"bytes,3,opt,name=tz,proto3" json:"tz,omitempty"`
-	// Only work in this repository: `acme/shop`, or just `shop`.
-	Repo string `protobuf:"bytes,4,opt,name=repo,proto3" json:"repo,omitempty"`
-	// Only work on this branch.
-	Branch string `protobuf:"bytes,5,opt,name=branch,proto3" json:"branch,omitempty"`
-	// Only sessions of this agent, such as `copilot-cli` or `vscode`.
-	Agent         string `protobuf:"bytes,6,opt,name=agent,proto3" json:"agent,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *GetStandupRequest) Reset() {
-	*x = GetStandupRequest{}
-	mi := &file_chronicle_v1_insights_proto_msgTypes[1]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *GetStandupRequest) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*GetStandupRequest) ProtoMessage() {}
-
-func (x *GetStandupRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_insights_proto_msgTypes[1]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use GetStandupRequest.ProtoReflect.Descriptor instead.
-func (*GetStandupRequest) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_insights_proto_rawDescGZIP(), []int{1}
-}
-
-func (x *GetStandupRequest) GetSince() string {
-	if x != nil {
-		return x.Since
-	}
-	return ""
-}
-
-func (x *GetStandupRequest) GetUntil() string {
-	if x != nil {
-		return x.Until
-	}
-	return ""
-}
-
-func (x *GetStandupRequest) GetTz() string {
-	if x != nil {
-		return x.Tz
-	}
-	return ""
-}
-
-func (x *GetStandupRequest) GetRepo() string {
-	if x != nil {
-		return x.Repo
-	}
-	return ""
-}
-
-func (x *GetStandupRequest) GetBranch() string {
-	if x != nil {
-		return x.Branch
-	}
-	return ""
-}
-
-func (x *GetStandupRequest) GetAgent() string {
-	if x != nil {
-		return x.Agent
-	}
-	return ""
-}
-
-// The response of GetStandup.
-type GetStandupResponse struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// The work: done, then in progress, then explored, and the latest first within each.
-	Items []*StandupItem `protobuf:"bytes,1,rep,name=items,proto3" json:"items,omitempty"`
-	// The period covered.
-	Period *Period `protobuf:"bytes,2,opt,name=period,proto3" json:"period,omitempty"`
-	// If there are no items, the time of the last turn before the period, if there is one.
-	LastActiveTime *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=last_active_time,json=lastActiveTime,proto3" json:"last_active_time,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
-}
-
-func (x *GetStandupResponse) Reset() {
-	*x = GetStandupResponse{}
-	mi := &file_chronicle_v1_insights_proto_msgTypes[2]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *GetStandupResponse) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*GetStandupResponse) ProtoMessage() {}
-
-func (x *GetStandupResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_insights_proto_msgTypes[2]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use GetStandupResponse.ProtoReflect.Descriptor instead.
-func (*GetStandupResponse) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_insights_proto_rawDescGZIP(), []int{2}
-}
-
-func (x *GetStandupResponse) GetItems() []*StandupItem {
-	if x != nil {
-		return x.Items
-	}
-	return nil
-}
-
-func (x *GetStandupResponse) GetPeriod() *Period {
-	if x != nil {
-		return x.Period
-	}
-	return nil
-}
-
-func (x *GetStandupResponse) GetLastActiveTime() *timestamppb.Timestamp {
-	if x != nil {
-		return x.LastActiveTime
-	}
-	return nil
-}
-
-// A StandupItem is the period's work on one branch of one repository.
-type StandupItem struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// The repository. Empty for work outside any.
-	Repository string `protobuf:"bytes,1,opt,name=repository,proto3" json:"repository,omitempty"`
-	// The branch.
-	Branch string `protobuf:"bytes,2,opt,name=branch,proto3" json:"branch,omitempty"`
-	// Where the work stands.
-	Status WorkStatus `protobuf:"varint,3,opt,name=status,proto3,enum=chronicle.v1.WorkStatus" json:"status,omitempty"`
-	// A line that names the work.
-	Summary string `protobuf:"bytes,4,opt,name=summary,proto3" json:"summary,omitempty"`
-	// The evidence for the status.
-	Reason string `protobuf:"bytes,5,opt,name=reason,proto3" json:"reason,omitempty"`
-	// The files edited, the most often edited first.
-	Files []*File `protobuf:"bytes,6,rep,name=files,proto3" json:"files,omitempty"`
-	// The pull requests, issues and commits.
-	Refs []*Ref `protobuf:"bytes,7,rep,name=refs,proto3" json:"refs,omitempty"`
-	// The sessions, the latest first.
-	SessionIds []string `protobuf:"bytes,8,rep,name=session_ids,json=sessionIds,proto3" json:"session_ids,omitempty"`
-	// Lines that name other work on the branch, which the summary does not cover.
-	Also []string `protobuf:"bytes,9,rep,name=also,proto3" json:"also,omitempty"`
-	// The working directory, for work outside any repository.
-	Folder string `protobuf:"bytes,10,opt,name=folder,proto3" json:"folder,omitempty"`
-	// A shell command that resumes the latest session, if its agent has one.
-	ResumeCommand string `protobuf:"bytes,11,opt,name=resume_command,json=resumeCommand,proto3" json:"resume_command,omitempty"`
-	// When the latest turn ended.
-	LastTime      *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=last_time,json=lastTime,proto3" json:"last_time,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *StandupItem) Reset() {
-	*x = StandupItem{}
-	mi := &file_chronicle_v1_insights_proto_msgTypes[3]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *StandupItem) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*StandupItem) ProtoMessage() {}
-
-func (x *StandupItem) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_insights_proto_msgTypes[3]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use StandupItem.ProtoReflect.Descriptor instead.
-func (*StandupItem) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_insights_proto_rawDescGZIP(), []int{3}
-}
-
-func (x *StandupItem) GetRepository() string {
-	if x != nil {
-		return x.Repository
-	}
-	return ""
-}
-
-func (x *StandupItem) GetBranch() string {
-	if x != nil {
-		return x.Branch
-	}
-	return ""
-}
-
-func (x *StandupItem) GetStatus() WorkStatus {
-	if x != nil {
-		return x.Status
-	}
-	return WorkStatus_WORK_STATUS_UNSPECIFIED
-}
-
-func (x *StandupItem) GetSummary() string {
-	if x != nil {
-		return x.Summary
-	}
-	return ""
-}
-
-func (x *StandupItem) GetReason() string {
-	if x != nil {
-		return x.Reason
-	}
-	return ""
-}
-
-func (x *StandupItem) GetFiles() []*File {
-	if x != nil {
-		return x.Files
-	}
-	return nil
-}
-
-func (x *StandupItem) GetRefs() []*Ref {
-	if x != nil {
-		return x.Refs
-	}
-	return nil
-}
-
-func (x *StandupItem) GetSessionIds() []string {
-	if x != nil {
-		return x.SessionIds
-	}
-	return nil
-}
-
-func (x *StandupItem) GetAlso() []string {
-	if x != nil {
-		return x.Also
-	}
-	return nil
-}
-
-func (x *StandupItem) GetFolder() string {
-	if x != nil {
-		return x.Folder
-	}
-	return ""
-}
-
-func (x *StandupItem) GetResumeCommand() string {
-	if x != nil {
-		return x.ResumeCommand
-	}
-	return ""
-}
-
-func (x *StandupItem) GetLastTime() *timestamppb.Timestamp {
-	if x != nil {
-		return x.LastTime
-	}
-	return nil
-}
-
 var File_chronicle_v1_insights_proto protoreflect.FileDescriptor
 
 const file_chronicle_v1_insights_proto_rawDesc = "" +
 	"\n" +
-	"\x1bchronicle/v1/insights.proto\x12\fchronicle.v1\x1a\x1bbuf/validate/validate.proto\x1a\x19chronicle/v1/access.proto\x1a\x1achronicle/v1/session.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"z\n" +
-	"\x06Period\x129\n" +
-	"\n" +
-	"start_time\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\tstartTime\x125\n" +
-	"\bend_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\aendTime\"\xc9\x01\n" +
-	"\x11GetStandupRequest\x12\x1d\n" +
-	"\x05since\x18\x01 \x01(\tB\a\xbaH\x04r\x02\x18@R\x05since\x12\x1d\n" +
-	"\x05until\x18\x02 \x01(\tB\a\xbaH\x04r\x02\x18@R\x05until\x12\x17\n" +
-	"\x02tz\x18\x03 \x01(\tB\a\xbaH\x04r\x02\x18@R\x02tz\x12\x1c\n" +
-	"\x04repo\x18\x04 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x02R\x04repo\x12 \n" +
-	"\x06branch\x18\x05 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x02R\x06branch\x12\x1d\n" +
-	"\x05agent\x18\x06 \x01(\tB\a\xbaH\x04r\x02\x18(R\x05agent\"\xb9\x01\n" +
-	"\x12GetStandupResponse\x12/\n" +
-	"\x05items\x18\x01 \x03(\v2\x19.chronicle.v1.StandupItemR\x05items\x12,\n" +
-	"\x06period\x18\x02 \x01(\v2\x14.chronicle.v1.PeriodR\x06period\x12D\n" +
-	"\x10last_active_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x0elastActiveTime\"\xa7\x03\n" +
-	"\vStandupItem\x12\x1e\n" +
-	"\n" +
-	"repository\x18\x01 \x01(\tR\n" +
-	"repository\x12\x16\n" +
-	"\x06branch\x18\x02 \x01(\tR\x06branch\x120\n" +
-	"\x06status\x18\x03 \x01(\x0e2\x18.chronicle.v1.WorkStatusR\x06status\x12\x18\n" +
-	"\asummary\x18\x04 \x01(\tR\asummary\x12\x16\n" +
-	"\x06reason\x18\x05 \x01(\tR\x06reason\x12(\n" +
-	"\x05files\x18\x06 \x03(\v2\x12.chronicle.v1.FileR\x05files\x12%\n" +
-	"\x04refs\x18\a \x03(\v2\x11.chronicle.v1.RefR\x04refs\x12\x1f\n" +
-	"\vsession_ids\x18\b \x03(\tR\n" +
-	"sessionIds\x12\x12\n" +
-	"\x04also\x18\t \x03(\tR\x04also\x12\x16\n" +
-	"\x06folder\x18\n" +
-	" \x01(\tR\x06folder\x12%\n" +
-	"\x0eresume_command\x18\v \x01(\tR\rresumeCommand\x127\n" +
-	"\tlast_time\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\blastTime*v\n" +
-	"\n" +
-	"WorkStatus\x12\x1b\n" +
-	"\x17WORK_STATUS_UNSPECIFIED\x10\x00\x12\x14\n" +
-	"\x10WORK_STATUS_DONE\x10\x01\x12\x1b\n" +
-	"\x17WORK_STATUS_IN_PROGRESS\x10\x02\x12\x18\n" +
-	"\x14WORK_STATUS_EXPLORED\x10\x032\x81\x01\n" +
+	"\x1bchronicle/v1/insights.proto\x12\fchronicle.v1\x1a\x19chronicle/v1/access.proto\x1a\x17chronicle/v1/cost.proto\x1a\x1achronicle/v1/improve.proto\x1a\x1achronicle/v1/standup.proto\x1a\x17chronicle/v1/tips.proto\x1a\x1cgoogle/api/annotations.proto2\xbd\x04\n" +
 	"\x0fInsightsService\x12n\n" +
 	"\n" +
 	"GetStandup\x12\x1f.chronicle.v1.GetStandupRequest\x1a .chronicle.v1.GetStandupResponse\"\x1d\xf2\xa0\x19\x03\n" +
-	"\x01\x02\x82\xd3\xe4\x93\x02\r\x12\v/v1/standup\x90\x02\x01B\xb3\x01\n" +
+	"\x01\x02\x82\xd3\xe4\x93\x02\r\x12\v/v1/standup\x90\x02\x01\x12b\n" +
+	"\aGetCost\x12\x1c.chronicle.v1.GetCostRequest\x1a\x1d.chronicle.v1.GetCostResponse\"\x1a\xf2\xa0\x19\x03\n" +
+	"\x01\x02\x82\xd3\xe4\x93\x02\n" +
+	"\x12\b/v1/cost\x90\x02\x01\x12b\n" +
+	"\aGetTips\x12\x1c.chronicle.v1.GetTipsRequest\x1a\x1d.chronicle.v1.GetTipsResponse\"\x1a\xf2\xa0\x19\x03\n" +
+	"\x01\x02\x82\xd3\xe4\x93\x02\n" +
+	"\x12\b/v1/tips\x90\x02\x01\x12s\n" +
+	"\vGetCostTips\x12 .chronicle.v1.GetCostTipsRequest\x1a!.chronicle.v1.GetCostTipsResponse\"\x1f\xf2\xa0\x19\x03\n" +
+	"\x01\x02\x82\xd3\xe4\x93\x02\x0f\x12\r/v1/cost-tips\x90\x02\x01\x12}\n" +
+	"\x0fGetImprovements\x12$.chronicle.v1.GetImprovementsRequest\x1a%.chronicle.v1.GetImprovementsResponse\"\x1d\xf2\xa0\x19\x03\n" +
+	"\x01\x02\x82\xd3\xe4\x93\x02\r\x12\v/v1/improve\x90\x02\x01B\xb3\x01\n" +
 	"\x10com.chronicle.v1B\rInsightsProtoP\x01Z?github.com/chronicle/chronicle/gen/chronicle/v1;chroniclev1\xa2\x02\x03CXX\xaa\x02\fChronicle.V1\xca\x02\fChronicle\\V1\xe2\x02\x18Chronicle\\V1\\GPBMetadata\xea\x02\rChronicle::V1b\x06proto3"
 
-var (
-	file_chronicle_v1_insights_proto_rawDescOnce sync.Once
-	file_chronicle_v1_insights_proto_rawDescData []byte
-)
-
-func file_chronicle_v1_insights_proto_rawDescGZIP() []byte {
-	file_chronicle_v1_insights_proto_rawDescOnce.Do(func() {
-		file_chronicle_v1_insights_proto_rawDescData = protoimpl.X.CompressGZIP(unsafe.Slice(unsafe.StringData(file_chronicle_v1_insights_proto_rawDesc), len(file_chronicle_v1_insights_proto_rawDesc)))
-	})
-	return file_chronicle_v1_insights_proto_rawDescData
-}
-
-var file_chronicle_v1_insights_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_chronicle_v1_insights_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
 var file_chronicle_v1_insights_proto_goTypes = []any{
-	(WorkStatus)(0),               // 0: chronicle.v1.WorkStatus
-	(*Period)(nil),                // 1: chronicle.v1.Period
-	(*GetStandupRequest)(nil),     // 2: chronicle.v1.GetStandupRequest
-	(*GetStandupResponse)(nil),    // 3: chronicle.v1.GetStandupResponse
-	(*StandupItem)(nil),           // 4: chronicle.v1.StandupItem
-	(*timestamppb.Timestamp)(nil), // 5: google.protobuf.Timestamp
-	(*File)(nil),                  // 6: chronicle.v1.File
-	(*Ref)(nil),                   // 7: chronicle.v1.Ref
+	(*GetStandupRequest)(nil),       // 0: chronicle.v1.GetStandupRequest
+	(*GetCostRequest)(nil),          // 1: chronicle.v1.GetCostRequest
+	(*GetTipsRequest)(nil),          // 2: chronicle.v1.GetTipsRequest
+	(*GetCostTipsRequest)(nil),      // 3: chronicle.v1.GetCostTipsRequest
+	(*GetImprovementsRequest)(nil),  // 4: chronicle.v1.GetImprovementsRequest
+	(*GetStandupResponse)(nil),      // 5: chronicle.v1.GetStandupResponse
+	(*GetCostResponse)(nil),         // 6: chronicle.v1.GetCostResponse
+	(*GetTipsResponse)(nil),         // 7: chronicle.v1.GetTipsResponse
+	(*GetCostTipsResponse)(nil),     // 8: chronicle.v1.GetCostTipsResponse
+	(*GetImprovementsResponse)(nil), // 9: chronicle.v1.GetImprovementsResponse
 }
 var file_chronicle_v1_insights_proto_depIdxs = []int32{
-	5,  // 0: chronicle.v1.Period.start_time:type_name -> google.protobuf.Timestamp
-	5,  // 1: chronicle.v1.Period.end_time:type_name -> google.protobuf.Timestamp
-	4,  // 2: chronicle.v1.GetStandupResponse.items:type_name -> chronicle.v1.StandupItem
-	1,  // 3: chronicle.v1.GetStandupResponse.period:type_name -> chronicle.v1.Period
-	5,  // 4: chronicle.v1.GetStandupResponse.last_active_time:type_name -> google.protobuf.Timestamp
-	0,  // 5: chronicle.v1.StandupItem.status:type_name -> chronicle.v1.WorkStatus
-	6,  // 6: chronicle.v1.StandupItem.files:type_name -> chronicle.v1.File
-	7,  // 7: chronicle.v1.StandupItem.refs:type_name -> chronicle.v1.Ref
-	5,  // 8: chronicle.v1.StandupItem.last_time:type_name -> google.protobuf.Timestamp
-	2,  // 9: chronicle.v1.InsightsService.GetStandup:input_type -> chronicle.v1.GetStandupRequest
-	3,  // 10: chronicle.v1.InsightsService.GetStandup:output_type -> chronicle.v1.GetStandupResponse
-	10, // [10:11] is the sub-list for method output_type
-	9,  // [9:10] is the sub-list for method input_type
-	9,  // [9:9] is the sub-list for extension type_name
-	9,  // [9:9] is the sub-list for extension extendee
-	0,  // [0:9] is the sub-list for field type_name
+	0, // 0: chronicle.v1.InsightsService.GetStandup:input_type -> chronicle.v1.GetStandupRequest
+	1, // 1: chronicle.v1.InsightsService.GetCost:input_type -> chronicle.v1.GetCostRequest
+	2, // 2: chronicle.v1.InsightsService.GetTips:input_type -> chronicle.v1.GetTipsRequest
+	3, // 3: chronicle.v1.InsightsService.GetCostTips:input_type -> chronicle.v1.GetCostTipsRequest
+	4, // 4: chronicle.v1.InsightsService.GetImprovements:input_type -> chronicle.v1.GetImprovementsRequest
+	5, // 5: chronicle.v1.InsightsService.GetStandup:output_type -> chronicle.v1.GetStandupResponse
+	6, // 6: chronicle.v1.InsightsService.GetCost:output_type -> chronicle.v1.GetCostResponse
+	7, // 7: chronicle.v1.InsightsService.GetTips:output_type -> chronicle.v1.GetTipsResponse
+	8, // 8: chronicle.v1.InsightsService.GetCostTips:output_type -> chronicle.v1.GetCostTipsResponse
+	9, // 9: chronicle.v1.InsightsService.GetImprovements:output_type -> chronicle.v1.GetImprovementsResponse
+	5, // [5:10] is the sub-list for method output_type
+	0, // [0:5] is the sub-list for method input_type
+	0, // [0:0] is the sub-list for extension type_name
+	0, // [0:0] is the sub-list for extension extendee
+	0, // [0:0] is the sub-list for field type_name
 }
 
 func init() { file_chronicle_v1_insights_proto_init() }
@@ -535,21 +78,22 @@ func file_chronicle_v1_insights_proto_init() {
 		return
 	}
 	file_chronicle_v1_access_proto_init()
-	file_chronicle_v1_session_proto_init()
+	file_chronicle_v1_cost_proto_init()
+	file_chronicle_v1_improve_proto_init()
+	file_chronicle_v1_standup_proto_init()
+	file_chronicle_v1_tips_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_chronicle_v1_insights_proto_rawDesc), len(file_chronicle_v1_insights_proto_rawDesc)),
-			NumEnums:      1,
-			NumMessages:   4,
+			NumEnums:      0,
+			NumMessages:   0,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
 		GoTypes:           file_chronicle_v1_insights_proto_goTypes,
 		DependencyIndexes: file_chronicle_v1_insights_proto_depIdxs,
-		EnumInfos:         file_chronicle_v1_insights_proto_enumTypes,
-		MessageInfos:      file_chronicle_v1_insights_proto_msgTypes,
 	}.Build()
 	File_chronicle_v1_insights_proto = out.File
 	file_chronicle_v1_insights_proto_goTypes = nil

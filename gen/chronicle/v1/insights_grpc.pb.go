@@ -19,7 +19,11 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	InsightsService_GetStandup_FullMethodName = "/chronicle.v1.InsightsService/GetStandup"
+	InsightsService_GetStandup_FullMethodName      = "/chronicle.v1.InsightsService/GetStandup"
+	InsightsService_GetCost_FullMethodName         = "/chronicle.v1.InsightsService/GetCost"
+	InsightsService_GetTips_FullMethodName         = "/chronicle.v1.InsightsService/GetTips"
+	InsightsService_GetCostTips_FullMethodName     = "/chronicle.v1.InsightsService/GetCostTips"
+	InsightsService_GetImprovements_FullMethodName = "/chronicle.v1.InsightsService/GetImprovements"
 )
 
 // InsightsServiceClient is the client API for InsightsService service.
@@ -30,6 +34,14 @@ const (
 type InsightsServiceClient interface {
 	// GetStandup says what was done, what is in progress and what was explored in a period.
 	GetStandup(ctx context.Context, in *GetStandupRequest, opts ...grpc.CallOption) (*GetStandupResponse, error)
+	// GetCost adds up tokens and cost by day, model, repository, branch, agent, session or pull request.
+	GetCost(ctx context.Context, in *GetCostRequest, opts ...grpc.CallOption) (*GetCostResponse, error)
+	// GetTips finds habits worth changing. Thin evidence gives no tip.
+	GetTips(ctx context.Context, in *GetTipsRequest, opts ...grpc.CallOption) (*GetTipsResponse, error)
+	// GetCostTips says what drove the cost, and what other habits would have saved.
+	GetCostTips(ctx context.Context, in *GetCostTipsRequest, opts ...grpc.CallOption) (*GetCostTipsResponse, error)
+	// GetImprovements turns corrections and failures that recur into lines for a repository's instructions.
+	GetImprovements(ctx context.Context, in *GetImprovementsRequest, opts ...grpc.CallOption) (*GetImprovementsResponse, error)
 }
 
 type insightsServiceClient struct {
@@ -50,6 +62,46 @@ func (c *insightsServiceClient) GetStandup(ctx context.Context, in *GetStandupRe
 	return out, nil
 }
 
+func (c *insightsServiceClient) GetCost(ctx context.Context, in *GetCostRequest, opts ...grpc.CallOption) (*GetCostResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetCostResponse)
+	err := c.cc.Invoke(ctx, InsightsService_GetCost_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *insightsServiceClient) GetTips(ctx context.Context, in *GetTipsRequest, opts ...grpc.CallOption) (*GetTipsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetTipsResponse)
+	err := c.cc.Invoke(ctx, InsightsService_GetTips_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *insightsServiceClient) GetCostTips(ctx context.Context, in *GetCostTipsRequest, opts ...grpc.CallOption) (*GetCostTipsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetCostTipsResponse)
+	err := c.cc.Invoke(ctx, InsightsService_GetCostTips_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *insightsServiceClient) GetImprovements(ctx context.Context, in *GetImprovementsRequest, opts ...grpc.CallOption) (*GetImprovementsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetImprovementsResponse)
+	err := c.cc.Invoke(ctx, InsightsService_GetImprovements_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // InsightsServiceServer is the server API for InsightsService service.
 // All implementations must embed UnimplementedInsightsServiceServer
 // for forward compatibility.
@@ -58,6 +110,14 @@ func (c *insightsServiceClient) GetStandup(ctx context.Context, in *GetStandupRe
 type InsightsServiceServer interface {
 	// GetStandup says what was done, what is in progress and what was explored in a period.
 	GetStandup(context.Context, *GetStandupRequest) (*GetStandupResponse, error)
+	// GetCost adds up tokens and cost by day, model, repository, branch, agent, session or pull request.
+	GetCost(context.Context, *GetCostRequest) (*GetCostResponse, error)
+	// GetTips finds habits worth changing. Thin evidence gives no tip.
+	GetTips(context.Context, *GetTipsRequest) (*GetTipsResponse, error)
+	// GetCostTips says what drove the cost, and what other habits would have saved.
+	GetCostTips(context.Context, *GetCostTipsRequest) (*GetCostTipsResponse, error)
+	// GetImprovements turns corrections and failures that recur into lines for a repository's instructions.
+	GetImprovements(context.Context, *GetImprovementsRequest) (*GetImprovementsResponse, error)
 	mustEmbedUnimplementedInsightsServiceServer()
 }
 
@@ -70,6 +130,18 @@ type UnimplementedInsightsServiceServer struct{}
 
 func (UnimplementedInsightsServiceServer) GetStandup(context.Context, *GetStandupRequest) (*GetStandupResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetStandup not implemented")
+}
+func (UnimplementedInsightsServiceServer) GetCost(context.Context, *GetCostRequest) (*GetCostResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetCost not implemented")
+}
+func (UnimplementedInsightsServiceServer) GetTips(context.Context, *GetTipsRequest) (*GetTipsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetTips not implemented")
+}
+func (UnimplementedInsightsServiceServer) GetCostTips(context.Context, *GetCostTipsRequest) (*GetCostTipsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetCostTips not implemented")
+}
+func (UnimplementedInsightsServiceServer) GetImprovements(context.Context, *GetImprovementsRequest) (*GetImprovementsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetImprovements not implemented")
 }
 func (UnimplementedInsightsServiceServer) mustEmbedUnimplementedInsightsServiceServer() {}
 func (UnimplementedInsightsServiceServer) testEmbeddedByValue()                         {}
@@ -110,6 +182,78 @@ func _InsightsService_GetStandup_Handler(srv interface{}, ctx context.Context, d
 	return interceptor(ctx, in, info, handler)
 }
 
+func _InsightsService_GetCost_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetCostRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(InsightsServiceServer).GetCost(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: InsightsService_GetCost_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(InsightsServiceServer).GetCost(ctx, req.(*GetCostRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _InsightsService_GetTips_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetTipsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(InsightsServiceServer).GetTips(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: InsightsService_GetTips_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(InsightsServiceServer).GetTips(ctx, req.(*GetTipsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _InsightsService_GetCostTips_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetCostTipsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(InsightsServiceServer).GetCostTips(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: InsightsService_GetCostTips_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(InsightsServiceServer).GetCostTips(ctx, req.(*GetCostTipsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _InsightsService_GetImprovements_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetImprovementsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(InsightsServiceServer).GetImprovements(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: InsightsService_GetImprovements_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(InsightsServiceServer).GetImprovements(ctx, req.(*GetImprovementsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // InsightsService_ServiceDesc is the grpc.ServiceDesc for InsightsService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -120,6 +264,22 @@ var InsightsService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetStandup",
 			Handler:    _InsightsService_GetStandup_Handler,
+		},
+		{
+			MethodName: "GetCost",
+			Handler:    _InsightsService_GetCost_Handler,
+		},
+		{
+			MethodName: "GetTips",
+			Handler:    _InsightsService_GetTips_Handler,
+		},
+		{
+			MethodName: "GetCostTips",
+			Handler:    _InsightsService_GetCostTips_Handler,
+		},
+		{
+			MethodName: "GetImprovements",
+			Handler:    _InsightsService_GetImprovements_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

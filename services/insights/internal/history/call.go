@@ -22,6 +22,9 @@ func Did(call *chroniclev1.ToolCall, action chroniclev1.Action) bool {
 	return slices.Contains(call.GetActions(), action)
 }
 
+// Commits reports whether a tool call made a commit.
+func Commits(call *chroniclev1.ToolCall) bool { return Did(call, chroniclev1.Action_ACTION_COMMIT) }
+
 // Edits returns the files that a tool call changed, without those outside the workspace, such as
 // the agent's own plans and scratch files.
 func Edits(call *chroniclev1.ToolCall) []string {

@@ -76,14 +76,12 @@ func Branches(turns []*chroniclev1.Turn) []string {
 				created = ""
 			}
 		}
-		if slices.ContainsFunc(turn.GetToolCalls(), commits) {
+		if slices.ContainsFunc(turn.GetToolCalls(), Commits) {
 			pending = i + 1
 		}
 	}
 	return branches
 }
-
-func commits(call *chroniclev1.ToolCall) bool { return Did(call, chroniclev1.Action_ACTION_COMMIT) }
 
 func newBranch(call *chroniclev1.ToolCall) string {
 	if !Did(call, chroniclev1.Action_ACTION_NEW_BRANCH) {

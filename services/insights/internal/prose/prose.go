@@ -2,6 +2,7 @@
 package prose
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -23,7 +24,11 @@ func Shorten(text string, n int) string {
 	if limits.Cut(text, n) == text {
 		return text
 	}
-	return strings.TrimSpace(limits.Cut(text, n-1)) + "…"
+	text = limits.Cut(text, n-1)
+	if space := strings.LastIndex(text, " "); space > len(text)/2 {
+		text = text[:space]
+	}
+	return strings.TrimRight(text, " ,;:.") + "…"
 }
 
 // Code returns a command or path in backticks, short enough to sit in a sentence.
@@ -31,3 +36,31 @@ func Code(text string) string {
 	const longest = 60
 	return "`" + Shorten(strings.ReplaceAll(text, "`", "'"), longest) + "`"
 }
+
+// Quote returns a person's words in quotes, short enough to sit in a sentence.
+func Quote(text string) string {
+	const longest = 80
+	return "“" + strings.TrimSuffix(Shorten(text, longest), ".") + "”"
+}
+
+// Percent returns part of whole as "42%".
+func Percent(part, whole int) string {
+	return fmt.Sprintf("%.0f%%", 100*float64(part)/float64(max(1, whole)))
+}
+
+// Dollars returns "$1,204.50".
+func Dollars(amount float64) string { return "$" + humanize.FormatFloat("#,###.##", amount) }
+
+// Tokens returns "950", "84k" or "1.2M".
+func Tokens(n int64) string {
+	switch {
+	case n >= 999_500:
+		return fmt.Sprintf("%.1fM", float64(n)/1e6)
+	case n >= 1000:
+		return fmt.Sprintf("%.0fk", float64(n)/1e3)
+	}
+	return fmt.Sprint(n)
+}
+
+// ShortID returns the start of a session's id, which `chronicle show` accepts.
+func ShortID(id string) string { return limits.Cut(id, 8) }

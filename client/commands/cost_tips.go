@@ -1,0 +1,37 @@
+package commands
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/chronicle/chronicle/client/render"
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+)
+
+func (a *app) costTipsCommand() *cobra.Command {
+	r := &chroniclev1.GetCostTipsRequest{}
+	cmd := &cobra.Command{
+		Use: "cost-tips", Short: "What drove the cost, and what other habits would have saved", Args: cobra.NoArgs,
+		Long:    "Replay the last 30 days of usage under other habits, and rank them by what they would have saved.",
+		Example: "  chronicle cost-tips\n  chronicle cost-tips --since 7d --agent copilot-cli",
+	}
+	cmd.Flags().Int32VarP(&r.Limit, "limit", "n", 5, "show at most this `many`")
+	a.filterFlags(cmd, filter{&r.Since, &r.Until, &r.Tz, &r.Repo, &r.Branch, &r.Agent})
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		insights, err := a.insights(cmd.Context())
+		if err != nil {
+			return err
+		}
+		tips, err := insights.GetCostTips(cmd.Context(), r)
+		if err != nil {
+			return err
+		}
+		return a.print(tips, func(p render.Printer) {
+			if tips.GetTotalCost().GetSessionCount() == 0 {
+				a.nothingFound(cmd.Context(), p, render.Line(tips.GetNote()))
+			} else {
+				p.CostTips(tips)
+			}
+		})
+	}
+	return cmd
+}

@@ -1,0 +1,77 @@
+package commands
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/chronicle/chronicle/client/instructions"
+	"github.com/chronicle/chronicle/client/render"
+	"github.com/chronicle/chronicle/client/sources/gitrepo"
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+)
+
+func (a *app) improveCommand() *cobra.Command {
+	r := &chroniclev1.GetImprovementsRequest{}
+	var apply bool
+	var file string
+	cmd := &cobra.Command{
+		Use: "improve", Short: "Turn corrections and failures that recur into instructions for the agent", Args: cobra.NoArgs,
+		Long: "Propose lines for this repository's .github/copilot-instructions.md or AGENTS.md, from the last 90 days.\n" +
+			"What those files already say is left out. They never leave this machine, and only --apply writes to them.",
+		Example: "  chronicle improve\n  chronicle improve --apply --file AGENTS.md",
+	}
+	cmd.Flags().BoolVar(&apply, "apply", false, "add the lines to the file")
+	cmd.Flags().StringVar(&file, "file", "", "the instructions' `path` within the repository (default: the one that exists)")
+	a.filterFlags(cmd, filter{&r.Since, &r.Until, &r.Tz, &r.Repo, &r.Branch, &r.Agent})
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		repository, root, err := improveTarget(r.GetRepo(), apply)
+		if err != nil {
+			return err
+		}
+		existing, err := instructions.Read(root, file)
+		if err != nil {
+			return err
+		}
+		insights, err := a.insights(cmd.Context())
+		if err != nil {
+			return err
+		}
+		r.Repo = repository
+		response, err := insights.GetImprovements(cmd.Context(), r)
+		if err != nil {
+			return err
+		}
+		found := len(response.GetImprovements())
+		response.Improvements = slices.DeleteFunc(response.GetImprovements(), existing.Says)
+		proposal := render.Proposal{
+			Repository: repository, Response: response, Path: existing.Path, Diff: existing.Diff(response.GetImprovements()),
+			Present: found - len(response.GetImprovements()), InCheckout: root != "", Applied: apply,
+		}
+		if apply {
+			if err := existing.Add(response.GetImprovements()); err != nil {
+				return err
+			}
+		}
+		return a.print(response, func(p render.Printer) { p.Proposal(proposal) })
+	}
+	return cmd
+}
+
+// improveTarget returns the repository to improve and, if the working directory is in it, its root.
+func improveTarget(named string, apply bool) (repository, root string, err error) {
+	checkout, _ := gitrepo.Find(".")
+	here := checkout.Repository != "" && (named == "" || strings.HasSuffix("/"+strings.ToLower(checkout.Repository), "/"+strings.ToLower(strings.Trim(named, " /"))))
+	switch {
+	case here:
+		return checkout.Repository, checkout.Root, nil
+	case named == "":
+		return "", "", errors.New("this folder is not in a repository with a remote; run it in one, or name one with --repo")
+	case apply:
+		return "", "", fmt.Errorf("--apply must be run inside a checkout of %s", named)
+	}
+	return named, "", nil
+}

@@ -1,0 +1,37 @@
+package commands
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/chronicle/chronicle/client/render"
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+)
+
+func (a *app) tipsCommand() *cobra.Command {
+	r := &chroniclev1.GetTipsRequest{}
+	cmd := &cobra.Command{
+		Use: "tips", Short: "Habits worth changing, with the sessions that show them", Args: cobra.NoArgs,
+		Long:    "Find habits in the last 7 days that cost you turns. Tips are computed from your history; thin evidence gives none.",
+		Example: "  chronicle tips\n  chronicle tips --since 30d --repo shop --limit 10",
+	}
+	cmd.Flags().Int32VarP(&r.Limit, "limit", "n", 5, "show at most this `many`")
+	a.filterFlags(cmd, filter{&r.Since, &r.Until, &r.Tz, &r.Repo, &r.Branch, &r.Agent})
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		insights, err := a.insights(cmd.Context())
+		if err != nil {
+			return err
+		}
+		tips, err := insights.GetTips(cmd.Context(), r)
+		if err != nil {
+			return err
+		}
+		return a.print(tips, func(p render.Printer) {
+			if tips.GetSessionCount() == 0 {
+				a.nothingFound(cmd.Context(), p, render.Line(tips.GetNote()))
+			} else {
+				p.Tips(tips)
+			}
+		})
+	}
+	return cmd
+}

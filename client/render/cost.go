@@ -1,0 +1,206 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mattn/go-runewidth"
+
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+)
+
+const nanoAIUPerCredit = 1e9
+
+// Dollars returns an amount to the cent. One that would round to nothing says so.
+func Dollars(amount float64) string {
+	cents := int64(math.Round(amount * 100))
+	if cents == 0 && amount > 0 {
+		return "<$0.01"
+	}
+	return fmt.Sprintf("$%s.%02d", Number(cents/100), cents%100)
+}
+
+// dollarsOf returns a cost with its marks: ~ if part is estimated, and + if part is unknown.
+func dollarsOf(cost *chroniclev1.Cost) string {
+	text, incomplete := Dollars(cost.GetDollars()), cost.GetUnpricedCalls() > 0 || cost.GetPartial()
+	switch {
+	case cost.GetDollars() == 0 && cost.GetUnpricedCalls() > 0:
+		return "unpriced"
+	case cost.GetSessionsWithoutUsage() == cost.GetSessionCount():
+		return "unknown"
+	case incomplete:
+		text += "+"
+	}
+	if cost.GetEstimatedDollars() > 0 {
+		text = "~" + text
+	}
+	return text
+}
+
+// Cost writes a cost report as a table with bars. pull is the pull request that it is limited to, if any.
+func (p Printer) Cost(report *chroniclev1.GetCostResponse, pull string) {
+	title := "Cost by " + report.GetBy()
+	if pull != "" {
+		title = fmt.Sprintf("Cost of PR %s by %s", pull, report.GetBy())
+	}
+	p.Printf("%s\n", p.Paint(Bold, Line(fmt.Sprintf("%s (%s)", title, p.Span(report.GetPeriod())))))
+	p.costTable(report)
+	if report.GetOmittedRows() > 0 {
+		p.Printf("%s", p.Paint(Dim, fmt.Sprintf("The total includes %s more; raise --limit to see them.", Count(report.GetOmittedRows(), "row"))))
+	}
+	if notes := costNotes(report); len(notes) > 0 {
+		p.Printf("")
+		for _, note := range notes {
+			p.paragraph("", "", note)
+		}
+	}
+}
+
+// A costColumn is shown if the total has something in it.
+type costColumn struct {
+	heading string
+	cell    func(*chroniclev1.CostRow) string
+}
+
+var costColumns = []costColumn{
+	{"SESSIONS", func(r *chroniclev1.CostRow) string { return Number(r.GetCost().GetSessionCount()) }},
+	{"INPUT", func(r *chroniclev1.CostRow) string { return ifAny(r.GetUsage().GetInputTokens(), Tokens) }},
+	{"CACHED", func(r *chroniclev1.CostRow) string {
+		return ifAny(r.GetUsage().GetCacheReadTokens(), func(n int64) string {
+			return fmt.Sprintf("%.0f%%", 100*float64(n)/float64(max(n, r.GetUsage().GetInputTokens())))
+		})
+	}},
+	{"OUTPUT", func(r *chroniclev1.CostRow) string { return ifAny(r.GetUsage().GetOutputTokens(), Tokens) }},
+	{"CREDITS", func(r *chroniclev1.CostRow) string {
+		return ifAny(r.GetUsage().GetNanoAiu(), func(n int64) string { return fmt.Sprintf("%.1f", float64(n)/nanoAIUPerCredit) })
+	}},
+	{"PREMIUM", func(r *chroniclev1.CostRow) string {
+		return ifAny(r.GetUsage().GetPremiumRequests(), func(n float64) string { return strings.TrimSuffix(fmt.Sprintf("%.2f", n), ".00") })
+	}},
+	{"COST", func(r *chroniclev1.CostRow) string { return dollarsOf(r.GetCost()) }},
+	{"CHANGE", func(r *chroniclev1.CostRow) string {
+		if r.PreviousDollars == nil {
+			return ""
+		}
+		return change(r.GetCost().GetDollars(), r.GetPreviousDollars())
+	}},
+}
+
+func ifAny[N int64 | float64](n N, format func(N) string) string {
+	if n <= 0 {
+		return ""
+	}
+	return format(n)
+}
+
+func change(now, before float64) string {
+	switch {
+	case before > 0:
+		return fmt.Sprintf("%+.0f%%", 100*(now-before)/before)
+	case now > 0:
+		return "new"
+	}
+	return ""
+}
+
+func (p Printer) costTable(report *chroniclev1.GetCostResponse) {
+	total := &chroniclev1.CostRow{Usage: report.GetTotal(), Cost: report.GetTotalCost()}
+	if report.GetRows()[0].PreviousDollars != nil {
+		total.PreviousDollars = new(report.GetPreviousCost().GetDollars())
+	}
+	rows := append(slices.Clone(report.GetRows()), total)
+	// lines has the heading first, and the figures right-aligned.
+	lines := make([]string, 1+len(rows))
+	for _, column := range costColumns {
+		if column.cell(total) == "" || column.heading == "SESSIONS" && report.GetBy() == "session" {
+			continue
+		}
+		cells, width := []string{column.heading}, len(column.heading)
+		for _, row := range rows {
+			cells = append(cells, cmp.Or(column.cell(row), "-"))
+			width = max(width, len(cells[len(cells)-1]))
+		}
+		for i, cell := range cells {
+			lines[i] += fmt.Sprintf("  %*s", width, cell)
+		}
+	}
+
+	const widestName, narrowestName, widestBar, narrowestBar = 60, 16, 24, 8
+	names, nameWidth, most := []string{strings.ToUpper(Line(report.GetBy()))}, 0, 0.0
+	for _, row := range report.GetRows() {
+		names, most = append(names, costName(report.GetBy(), row)), max(most, row.GetCost().GetDollars())
+	}
+	for _, name := range append(names, "Total") {
+		nameWidth = min(widestName, max(nameWidth, runewidth.StringWidth(name)))
+	}
+	barWidth := widestBar
+	if room := p.Width - len(lines[0]) - 2; p.Width > 0 {
+		nameWidth = min(nameWidth, max(narrowestName, room-narrowestBar))
+		barWidth = max(0, min(widestBar, room-nameWidth))
+	}
+	name := func(text string) string {
+		return runewidth.FillRight(runewidth.Truncate(text, nameWidth, "…"), nameWidth)
+	}
+	p.Printf("%s", p.Paint(Dim, name(names[0])+lines[0]))
+	for i, row := range report.GetRows() {
+		p.Printf("%s", join("  ", name(names[i+1])+lines[i+1], p.Paint(Cyan, bar(row.GetCost().GetDollars(), most, barWidth))))
+	}
+	p.Printf("%s", p.Paint(Bold, name("Total")+lines[len(lines)-1]))
+}
+
+func costName(by string, row *chroniclev1.CostRow) string {
+	key := row.GetKey()
+	if day, err := time.Parse(time.DateOnly, key); err == nil && by == "day" {
+		return day.Format("Mon 2006-01-02")
+	}
+	switch {
+	case key == "" && by == "pr":
+		return "(no pull request)"
+	case key == "" && by == "model":
+		return "(unknown)"
+	case key == "":
+		return "(no repository)"
+	case by == "agent":
+		return Line(row.GetTitle())
+	case by == "session":
+		key = ShortID(key)
+	}
+	return Line(key + " " + row.GetTitle())
+}
+
+// bar draws a value in eighths of a column.
+func bar(value, most float64, width int) string {
+	if value <= 0 || width == 0 {
+		return ""
+	}
+	eighths := max(1, int(math.Round(value/most*float64(8*width))))
+	return strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
+}
+
+func costNotes(report *chroniclev1.GetCostResponse) []string {
+	total := report.GetTotalCost()
+	var notes []string
+	if before := report.GetPreviousCost(); before.GetDollars() > 0 {
+		notes = append(notes, fmt.Sprintf("%s on the period before, which cost %s.", change(total.GetDollars(), before.GetDollars()), dollarsOf(before)))
+	}
+	if total.GetEstimatedDollars() > 0 {
+		notes = append(notes, fmt.Sprintf("~ %s is estimated from the list prices of %s, as the logs recorded no cost.", Dollars(total.GetEstimatedDollars()), report.GetPriceDate()))
+	}
+	if total.GetUnpricedCalls() > 0 {
+		notes = append(notes, fmt.Sprintf("+ No price is known for %s, to %s.", Count(total.GetUnpricedCalls(), "call"), Some(report.GetUnpricedModels(), 5)))
+	}
+	if total.GetPartial() {
+		notes = append(notes, "+ Some logs have only part of their tokens, so the real cost is higher.")
+	}
+	if n := total.GetSessionsWithoutUsage(); n > 0 {
+		notes = append(notes, fmt.Sprintf("%s of %s recorded no usage.", Number(n), Count(total.GetSessionCount(), "session")))
+	}
+	if report.GetTotal().GetNanoAiu() > 0 && report.GetTotal().GetPremiumRequests() > 0 {
+		notes = append(notes, "Credits and premium requests are two ways to bill the same work. COST counts each turn in the one that applied.")
+	}
+	return notes
+}

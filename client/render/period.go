@@ -1,0 +1,28 @@
+package render
+
+import (
+	"time"
+
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+)
+
+// Span names a report's period: "last 7 days", or its two ends.
+func (p Printer) Span(period *chroniclev1.Period) string {
+	const day = 24 * time.Hour
+	start, end := period.GetStartTime().AsTime(), period.GetEndTime().AsTime()
+	if end.Sub(p.Now).Abs() >= time.Minute {
+		return p.moment(start) + " to " + p.moment(end)
+	}
+	// A span of days is an hour longer or shorter if the clocks changed in it.
+	if days := end.Sub(start).Round(day); days > day && (end.Sub(start)-days).Abs().Round(time.Minute)%time.Hour == 0 && (end.Sub(start)-days).Abs() < 2*time.Hour {
+		return "last " + Count(int(days/day), "day")
+	}
+	return "since " + p.moment(start)
+}
+
+func (p Printer) moment(at time.Time) string {
+	if local := at.In(p.Now.Location()); local.Hour() == 0 && local.Minute() == 0 {
+		return p.Day(at)
+	}
+	return p.When(at)
+}

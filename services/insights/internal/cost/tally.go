@@ -1,0 +1,51 @@
+package cost
+
+import (
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/usage"
+	"github.com/chronicle/chronicle/services/insights/internal/history"
+	"github.com/chronicle/chronicle/services/insights/internal/pricing"
+)
+
+// A tally keeps a row up to date as charges are added to it.
+type tally struct {
+	row *chroniclev1.CostRow
+	// hasUsage has an entry for every session seen.
+	hasUsage map[*chroniclev1.Session]bool
+	lastTurn *chroniclev1.Turn
+}
+
+func newTally() *tally {
+	row := &chroniclev1.CostRow{Usage: &chroniclev1.Usage{}, Cost: &chroniclev1.Cost{}}
+	return &tally{row: row, hasUsage: map[*chroniclev1.Session]bool{}}
+}
+
+// add counts some of a turn's charges. All of one turn's must be added before the next turn's.
+func (t *tally) add(step history.Step, charges []pricing.Charge) {
+	cost := t.row.GetCost()
+	if step.Turn != t.lastTurn {
+		t.lastTurn = step.Turn
+		cost.TurnCount++
+	}
+	if _, seen := t.hasUsage[step.Session]; !seen {
+		t.hasUsage[step.Session] = false
+		cost.SessionCount++
+		cost.SessionsWithoutUsage++
+	}
+	for _, charge := range charges {
+		if charge.Usage != nil && !t.hasUsage[step.Session] {
+			t.hasUsage[step.Session] = true
+			cost.SessionsWithoutUsage--
+		}
+		usage.Add(t.row.GetUsage(), charge.Usage)
+		cost.Dollars += charge.Dollars
+		if charge.Estimated {
+			cost.EstimatedDollars += charge.Dollars
+			fromTokens := charge.Usage.GetNanoAiu() != charge.Call.GetUsage().GetNanoAiu()
+			cost.Partial = cost.GetPartial() || fromTokens && charge.Call.GetBasis() == chroniclev1.UsageBasis_USAGE_BASIS_PARTIAL
+		}
+		if charge.Unpriced {
+			cost.UnpricedCalls += max(1, charge.Call.GetRequestCount())
+		}
+	}
+}

@@ -1,0 +1,77 @@
+// Package savings works out what other habits would have saved, by replaying recorded usage. Each
+// rule is one file, and docs/cost.md has them all.
+package savings
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/services/insights/internal/advice"
+	"github.com/chronicle/chronicle/services/insights/internal/cost"
+	"github.com/chronicle/chronicle/services/insights/internal/history"
+	"github.com/chronicle/chronicle/services/insights/internal/pricing"
+	"github.com/chronicle/chronicle/services/insights/internal/prose"
+)
+
+// A rule looks for one costly habit. It reports false when the evidence is too thin.
+type rule func(*ledger) (*chroniclev1.Tip, bool)
+
+var rules = []rule{lateCompaction, cacheExpiry, largePaste, costlyModel, repeatedReads, hugeOutput, retryLoop, unusedTools, paidNudges}
+
+// A saving is worth a tip if it is at least so many dollars, and such a share of the cost.
+const (
+	leastDollars = 0.05
+	leastShare   = 0.01
+)
+
+// Report returns one person's cost drivers and every tip that would have saved something, the
+// largest saving first, without the period.
+func Report(h history.History, prices *pricing.Table) *chroniclev1.GetCostTipsResponse {
+	h = advice.Personal(h)
+	l := newLedger(h, prices)
+	byModel := cost.Report(h, prices, cost.Query{By: cost.ByModel})
+	total := byModel.GetTotalCost()
+	report := &chroniclev1.GetCostTipsResponse{TotalCost: total, Drivers: drivers(l, byModel)}
+	for _, rule := range rules {
+		if tip, ok := rule(l); ok && tip.GetSaving().GetDollars() >= max(leastDollars, leastShare*total.GetDollars()) {
+			report.Tips = append(report.Tips, tip)
+		}
+	}
+	slices.SortStableFunc(report.Tips, func(a, b *chroniclev1.Tip) int {
+		return cmp.Compare(b.GetSaving().GetDollars(), a.GetSaving().GetDollars())
+	})
+	report.Note = note(l, report)
+	return report
+}
+
+func note(l *ledger, report *chroniclev1.GetCostTipsResponse) string {
+	var notes []string
+	switch total := report.GetTotalCost(); {
+	case total.GetSessionCount() == 0:
+		return "There are no sessions in this period."
+	case total.GetDollars() == 0:
+		return "No session in this period has a cost, so there is nothing to save."
+	case len(report.GetTips()) == 0:
+		notes = append(notes, "No habit shows that would have saved enough to mention.")
+	}
+	var byRequest, inTotals int
+	for _, s := range l.sessions {
+		for _, t := range s.turns {
+			if t.bill.Scheme == pricing.PremiumRequests {
+				byRequest++
+			} else if slices.ContainsFunc(s.calls[t.first:t.end], func(c call) bool { return !c.single }) {
+				inTotals++
+			}
+		}
+	}
+	if byRequest > 0 {
+		notes = append(notes, fmt.Sprintf("Premium requests paid for %s; there, fewer tokens save nothing.", prose.Count(byRequest, "turn")))
+	}
+	if inTotals > 0 {
+		notes = append(notes, fmt.Sprintf("The logs of %s have only totals, which cannot show late compaction or an expired cache.", prose.Count(inTotals, "turn")))
+	}
+	return strings.Join(notes, " ")
+}
