@@ -53,7 +53,7 @@ func newRun(x *Indexer, m *manifest, progress func(done, total int)) *run {
 
 func (r *run) importAll(ctx context.Context, jobs []job) error {
 	r.total = len(jobs)
-	if err := r.pass(ctx, jobs, min(runtime.GOMAXPROCS(0)+1, mostReaders)); err != nil {
+	if err := r.pass(ctx, jobs, min(runtime.GOMAXPROCS(0), mostReaders)); err != nil {
 		return err
 	}
 	// Logs that got in each other's way go again, one at a time.

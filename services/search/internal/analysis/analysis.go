@@ -4,7 +4,6 @@ package analysis
 
 import (
 	"strings"
-	"sync"
 
 	"github.com/clipperhouse/uax29/v2/words"
 )
@@ -35,23 +34,37 @@ type Tokens struct {
 
 // The cache holds recent words, which saves most of the stemming.
 const (
-	cacheEntries = 1 << 15
+	cacheEntries = 1 << 13
 	cachedBytes  = 48
 )
 
 // An Analyzer is not safe for concurrent use. Get one for the work at hand, and release it.
 type Analyzer struct {
 	cache  map[string]Tokens
+	memos  *[memoSets][2]memo
 	tokens Tokens
 }
 
-var analyzers = sync.Pool{New: func() any { return &Analyzer{cache: map[string]Tokens{}} }}
+// idle is not a sync.Pool, which would lose the caches to the garbage collector in mid-import.
+var idle = make(chan *Analyzer, 8)
 
 // Get returns an analyzer, with a warm cache if one is free.
-func Get() *Analyzer { return analyzers.Get().(*Analyzer) }
+func Get() *Analyzer {
+	select {
+	case a := <-idle:
+		return a
+	default:
+		return &Analyzer{cache: map[string]Tokens{}}
+	}
+}
 
 // Release gives the analyzer back.
-func (a *Analyzer) Release() { analyzers.Put(a) }
+func (a *Analyzer) Release() {
+	select {
+	case idle <- a:
+	default:
+	}
+}
 
 // Analyze returns the tokens of text. They are valid until the next call.
 func (a *Analyzer) Analyze(text string) Tokens {

@@ -34,10 +34,10 @@ func Of(passages iter.Seq[Passage]) Document {
 	defer buffers.Put(terms)
 
 	for p := range passages {
-		tokens := analyzer.Analyze(p.Text)
 		field := fieldOf(p)
-		terms[field] = appendTerms(terms[field], tokens.Words)
-		terms[Extras] = appendTerms(terms[Extras], tokens.Extras)
+		longer := analysis.Terms{Words: terms[field], Extras: terms[Extras]}
+		analyzer.Append(&longer, p.Text)
+		terms[field], terms[Extras] = closed(longer.Words, terms[field]), closed(longer.Extras, terms[Extras])
 		tagField := Prompt
 		if p.Made {
 			tagField = Title
@@ -72,12 +72,10 @@ func fieldOf(p Passage) int {
 	}
 }
 
-func appendTerms(field []byte, tokens []analysis.Token) []byte {
-	if len(tokens) == 0 {
+// closed ends the terms that a field has gained, if any, so that no phrase runs on into the next passage.
+func closed(field, before []byte) []byte {
+	if len(field) == len(before) {
 		return field
-	}
-	for _, t := range tokens {
-		field = append(append(field, t.Term...), ' ')
 	}
 	return append(field, analysis.Break+" "...)
 }
