@@ -185,7 +185,8 @@ func costNotes(report *chroniclev1.GetCostResponse) []string {
 	total := report.GetTotalCost()
 	var notes []string
 	if before := report.GetPreviousCost(); before.GetDollars() > 0 {
-		notes = append(notes, fmt.Sprintf("%s on the period before, which cost %s.", change(total.GetDollars(), before.GetDollars()), dollarsOf(before)))
+		trend := strings.NewReplacer("+", "Up ", "-", "Down ").Replace(change(total.GetDollars(), before.GetDollars()))
+		notes = append(notes, fmt.Sprintf("%s on the period before, which cost %s.", trend, dollarsOf(before)))
 	}
 	if total.GetEstimatedDollars() > 0 {
 		notes = append(notes, fmt.Sprintf("~ %s is estimated from the list prices of %s, as the logs recorded no cost.", Dollars(total.GetEstimatedDollars()), report.GetPriceDate()))

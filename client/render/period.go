@@ -14,7 +14,8 @@ func (p Printer) Span(period *chroniclev1.Period) string {
 		return p.moment(start) + " to " + p.moment(end)
 	}
 	// A span of days is an hour longer or shorter if the clocks changed in it.
-	if days := end.Sub(start).Round(day); days > day && (end.Sub(start)-days).Abs().Round(time.Minute)%time.Hour == 0 && (end.Sub(start)-days).Abs() < 2*time.Hour {
+	days := end.Sub(start).Round(day)
+	if off := (end.Sub(start) - days).Abs(); days > day && (off == 0 || off == time.Hour) {
 		return "last " + Count(int(days/day), "day")
 	}
 	return "since " + p.moment(start)

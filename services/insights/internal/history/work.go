@@ -24,7 +24,7 @@ type Work struct {
 
 // Work groups the turns by where they were done.
 func (h History) Work() []*Work {
-	type place struct{ repository, branch, folder string }
+	type place struct{ repository, branch, folder, session string }
 	var all []*Work
 	byPlace := map[place]*Work{}
 	for _, session := range h {
@@ -33,6 +33,9 @@ func (h History) Work() []*Work {
 			at := place{repository: strings.ToLower(turn.GetRepository()), branch: branches[i]}
 			if at.repository == "" {
 				at.folder = session.GetSession().GetCwd()
+			}
+			if at == (place{}) { // nothing ties it to any other session
+				at.session = session.GetSession().GetId()
 			}
 			work := byPlace[at]
 			if work == nil {

@@ -107,7 +107,7 @@ func fits(line string) bool {
 
 func (c cure) describe(l *Lesson, errorLine string) {
 	failed, worked := prose.Code(c.failed.Name()), "`"+c.line+"`"
-	l.Terms = prompt.Terms(c.worked.Name())
+	l.Terms = prompt.Words(c.worked.Name())
 	l.Seen = fmt.Sprintf("%s failed in %s", failed, prose.Count(l.Sessions.Len(), "session"))
 	if errorLine != "" {
 		l.Seen += " with " + prose.Quote(errorLine)
@@ -118,7 +118,7 @@ func (c cure) describe(l *Lesson, errorLine string) {
 		l.Seen += fmt.Sprintf(", and worked after %s", worked)
 		return
 	case c.failed.Name() == c.worked.Name():
-		l.Line, l.Terms = fmt.Sprintf("Run %s as %s.", failed, worked), prompt.Terms(c.line)
+		l.Line, l.Terms = fmt.Sprintf("Run %s as %s.", failed, worked), prompt.Words(c.line)
 	default:
 		l.Line = fmt.Sprintf("Run %s, not %s.", worked, failed)
 	}

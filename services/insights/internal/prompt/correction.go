@@ -15,7 +15,7 @@ const opening = 120
 var (
 	objections = []string{
 		"no,", "no.", "no!", "no no", "no -", "no that", "no i ", "no use ", "no don", "no you", "no not", "nope,", "nope.", "wrong,", "wrong.", "wrong file",
-		"stop,", "stop.", "stop!", "stop using", "wait, no", "not that", "not like that", "not what", "undo", "revert that", "revert this", "revert your",
+		"stop,", "stop.", "stop!", "stop using", "wait, no", "not that", "not like that", "not what", "undo ", "undo,", "undo.", "revert that", "revert this", "revert your",
 	}
 	complaints = []string{
 		"that's wrong", "thats wrong", "that is wrong", "this is wrong", "that's not", "thats not", "that is not", "not what i", "i didn't ask", "i did not ask",
@@ -28,7 +28,7 @@ var (
 
 // Corrects reports whether a prompt, if it follows a reply, tells the agent that it got something wrong.
 func Corrects(text string) bool {
-	text = fold(strings.TrimSpace(limits.Cut(text, opening)))
+	text = fold(strings.TrimSpace(limits.Cut(text, opening))) + " "
 	starts := func(phrase string) bool { return strings.HasPrefix(text, phrase) }
 	if slices.ContainsFunc(answers, starts) {
 		return false

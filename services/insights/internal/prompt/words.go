@@ -41,6 +41,9 @@ func Terms(text string) []string {
 	return slices.Compact(terms)
 }
 
+// Words returns all of a text's words, in lower case and in order.
+func Words(text string) []string { return strings.FieldsFunc(fold(text), isGap) }
+
 // Shared counts the terms that two results of Terms have in common.
 func Shared(a, b []string) int {
 	n := 0

@@ -21,7 +21,7 @@ func drivers(l *ledger, byModel *chroniclev1.GetCostResponse) []*chroniclev1.Cos
 	for _, s := range l.sessions {
 		sessions[fmt.Sprintf("Session %s %s", prose.ShortID(s.GetId()), prose.Quote(s.GetTitle()))] += s.dollars
 		for _, t := range s.turns {
-			repositories[strings.ToLower(t.GetRepository())] += t.bill.Dollars()
+			repositories["Work in "+cmp.Or(strings.ToLower(t.GetRepository()), "no repository")] += t.bill.Dollars()
 			for _, charge := range t.bill.Charges {
 				if charge.Call.GetBySubagent() {
 					subagents["Subagents"] += charge.Dollars
@@ -34,13 +34,15 @@ func drivers(l *ledger, byModel *chroniclev1.GetCostResponse) []*chroniclev1.Cos
 			kinds["Output"] += float64(c.Output) * c.rates.Output
 		}
 	}
-	named := map[string]float64{}
-	for repository, dollars := range repositories {
-		named["Repository "+cmp.Or(repository, "none")] = dollars
+	// The only repository or session is no news.
+	for _, parts := range []map[string]float64{repositories, sessions} {
+		if len(parts) == 1 {
+			clear(parts)
+		}
 	}
 
 	var all []*chroniclev1.CostDriver
-	for _, parts := range []map[string]float64{models, kinds, named, sessions, subagents} {
+	for _, parts := range []map[string]float64{models, kinds, repositories, sessions, subagents} {
 		top := &chroniclev1.CostDriver{}
 		for name, dollars := range parts {
 			if dollars > top.GetDollars() || dollars == top.GetDollars() && name < top.GetName() {

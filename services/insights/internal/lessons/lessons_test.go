@@ -1,0 +1,53 @@
+package lessons
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/chronicle/chronicle/internal/redact"
+	"github.com/chronicle/chronicle/services/insights/internal/historytest"
+)
+
+func TestImprovements(t *testing.T) {
+	type session = historytest.Session
+	for name, c := range map[string]struct {
+		each  func(s *session, i int)
+		line  string
+		terms []string
+	}{
+		"a rule in two wordings": {func(s *session, i int) {
+			s.Prompt([]string{"no, use pnpm instead of npm", "Stop, use pnpm not npm"}[i])
+		}, "Use pnpm not npm.", []string{"pnpm"}},
+		"the wrong command": {func(s *session, _ int) {
+			s.Fail("pytest", "bash: pytest: command not found").Run("cat Makefile").Run("cd /src/shop && make test 2>&1 | tail -5")
+		}, "Run `make test`, not `pytest`.", []string{"make", "test"}},
+		"a missing step": {func(s *session, _ int) {
+			s.Fail("go test ./db", "refused").Run("docker compose up -d").Run("go test ./db")
+		}, "Run `docker compose up -d` before `go test ./db`.", []string{"docker", "compose"}},
+		"a missing variable": {func(s *session, _ int) { s.Fail("go test", "no tz").Run("TZ=UTC go test") }, "Run `go test` as `TZ=UTC go test`.", []string{"tz", "utc", "go", "test"}},
+
+		"a flaky test":        {each: func(s *session, _ int) { s.Fail("go test", "timeout").Run("go test") }},
+		"a test that was red": {each: func(s *session, _ int) { s.Fail("go test", "FAIL").Run("go vet") }},
+		"a fix to the code":   {each: func(s *session, _ int) { s.Fail("go test", "FAIL").Run("gofmt -w .").Edit("a.go").Run("go test") }},
+		"two repositories":    {each: func(s *session, i int) { s.On(fmt.Sprint("acme/", i), "main").Prompt("no, use pnpm") }},
+		"twice in one session": {each: func(s *session, i int) {
+			s.Prompt(fmt.Sprint("no, use ", []string{"tabs", "pnpm"}[i])).Prompt(s.Last().GetPrompt())
+		}},
+		"a secret": {each: func(s *session, _ int) { s.Prompt("no, use the key " + redact.Mask) }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			got := Improvements(historytest.Times(2, func(s *session, i int) { c.each(s.Prompt("Add paging"), i) }))
+			if c.line == "" {
+				assert.Empty(t, got)
+				return
+			}
+			require.Len(t, got, 1)
+			assert.Equal(t, c.line, got[0].GetLine())
+			assert.Equal(t, c.terms, got[0].GetTerms())
+			assert.Equal(t, []string{"s1", "s0"}, got[0].GetSessionIds())
+		})
+	}
+}

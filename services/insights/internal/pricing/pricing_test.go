@@ -1,0 +1,130 @@
+package pricing
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"google.golang.org/protobuf/proto"
+
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/agent"
+	"github.com/chronicle/chronicle/internal/config"
+	"github.com/chronicle/chronicle/services/insights/internal/historytest"
+)
+
+func TestName(t *testing.T) {
+	for logged, want := range map[string]string{
+		"Claude Sonnet 4.6": "claude-sonnet-4.6", "copilot/claude-sonnet-4-6": "claude-sonnet-4.6", "claude-haiku-4-5-20251001": "claude-haiku-4.5",
+		"claude-sonnet-4-20250514": "claude-sonnet-4", "gpt-4o-2024-08-06": "gpt-4o", "Gemini 3 Flash (Preview)": "gemini-3-flash",
+		"claude-opus-4.6-1m-internal": "claude-opus-4.6", "Claude Opus 4.8 (fast mode)": "claude-opus-4.8-fast",
+		"oswe-vscode-prime": "raptor-mini", "gpt-5.4-mini": "gpt-5.4-mini", "gpt-5.4-turbo": "gpt-5.4-turbo",
+	} {
+		assert.Equal(t, want, Default().Name(logged), logged)
+	}
+}
+
+func TestEveryCheaperModelIsCheaper(t *testing.T) {
+	models := Default().merged().Models
+	for name, m := range models {
+		if m.Cheaper != "" && m.Tokens != nil {
+			assert.Less(t, *models[m.Cheaper].Tokens.Output, *m.Tokens.Output, name)
+		}
+	}
+}
+
+func TestBill(t *testing.T) {
+	type builder = historytest.Session
+	on := func(model string) *builder { return historytest.New("a").Using(model).Prompt("x") }
+	inMarch := func(model string) *builder {
+		return historytest.New("a").Wait(-180 * 24 * time.Hour).Using(model).Prompt("x")
+	}
+	with := func(s *builder, change func(*chroniclev1.ModelCall)) *builder {
+		change(s.LastCall())
+		return s
+	}
+	nano := func(n int64) func(*chroniclev1.ModelCall) {
+		return func(c *chroniclev1.ModelCall) { c.Usage.NanoAiu, c.Usage.PremiumRequests = &n, new(1.0) }
+	}
+	requests := func(c *chroniclev1.ModelCall) { c.Usage.PremiumRequests = new(9.0) }
+	inEditor := with(on("claude-sonnet-4.6").Call(1e6, 0, 0, 0), requests)
+	inEditor.Session.Agent = agent.VSCode
+
+	for name, c := range map[string]struct {
+		session             *builder
+		dollars             float64
+		estimated, unpriced bool
+	}{
+		"cache writes are part of the input": {on("claude-haiku-4.5").Call(12_612, 0, 12_602, 35), 0.0159375, true, false},
+		"no separate write price":            {on("gpt-5-mini").Call(1e6, 0, 1e6, 0), 0.25, true, false},
+		"a recorded cost wins":               {with(on("claude-haiku-4.5").Call(1e6, 0, 0, 0), nano(2e9)), 0.02, false, false},
+		"a cost recorded on its own":         {with(on("gpt-5.4").Call(1e5, 0, 0, 0).Call(0, 0, 0, 0), nano(2e9)), 0.02, false, false},
+		"a long context":                     {on("gpt-5.4").Call(300_000, 0, 0, 0), 1.5, true, false},
+		"a total is no long context": {with(on("gpt-5.4").Call(300_000, 0, 0, 0), func(c *chroniclev1.ModelCall) {
+			c.Basis = chroniclev1.UsageBasis_USAGE_BASIS_SPREAD
+		}), 0.75, true, false},
+		"more cached than sent":             {on("gpt-5.4").Call(10, 1e6, -4, -1), 0.25, true, false},
+		"an unknown model":                  {on("gpt-5.4-turbo").Call(1e6, 0, 0, 0), 0, false, true},
+		"a recorded zero":                   {with(on("gpt-5.4").Call(1e5, 0, 0, 0), nano(0)), 0, false, true},
+		"the person's own provider":         {with(on("gpt-5.4").Call(1e5, 0, 0, 0), func(c *chroniclev1.ModelCall) { c.OwnProvider = true }), 0, false, true},
+		"one prompt, however many calls":    {inMarch("claude-opus-4.6").Call(1e6, 0, 0, 0).Call(1e6, 0, 0, 0), 0.12, true, false},
+		"recorded requests win":             {with(inMarch("claude-opus-4.6").Call(1, 0, 0, 0), requests), 0.36, false, false},
+		"no multiplier":                     {inMarch("kimi-k3").Call(1, 0, 0, 0), 0, false, true},
+		"VS Code shows the scheme in force": {inEditor, 0.36, false, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			before := proto.CloneOf(c.session.Last())
+			bill := Default().Bill(c.session.Session, c.session.Last())
+			assert.InDelta(t, c.dollars, bill.Dollars(), 1e-12)
+			assert.Equal(t, c.estimated, bill.Charges[0].Estimated, "estimated")
+			assert.Equal(t, c.unpriced, bill.Charges[0].Unpriced, "unpriced")
+			assert.True(t, proto.Equal(before, c.session.Last()), "the turn was changed")
+		})
+	}
+}
+
+func load(t *testing.T, text string) (*Table, error) {
+	path := filepath.Join(t.TempDir(), "ours.yaml")
+	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+	return Load(config.Insights{PricesFile: path})
+}
+
+func TestOverride(t *testing.T) {
+	table, err := load(t, "\ufeffdate: 2027-1-5\r\n\r\nmodels:\r\n  Claude Sonnet 4.6:\r\n    tokens: {input: 1, output: 2}\r\n")
+	require.NoError(t, err)
+	s := historytest.New("a").Prompt("x").Call(1e6, 0, 0, 1e6).Using("gpt-5-mini").Call(1e6, 0, 0, 0)
+	assert.InDelta(t, 1+2+0.25, table.Bill(s.Session, s.Last()).Dollars(), 1e-9)
+	assert.Equal(t, "2027-01-05", table.Date())
+	assert.NotEqual(t, Default().Version(), table.Version())
+
+	annual, err := Load(config.Insights{Billing: config.BillingPremiumRequests})
+	require.NoError(t, err)
+	assert.InDelta(t, 9*0.04, annual.Bill(s.Session, s.Last()).Dollars(), 1e-9)
+	assert.NotEqual(t, Default().Version(), annual.Version())
+}
+
+func TestABadPriceFileIsNamedWithItsFault(t *testing.T) {
+	const dated = "date: 2026-09-01\n"
+	for text, fault := range map[string]string{
+		"":                            "date must be",
+		"{":                           "yaml",
+		dated + "model: {}":           "field model not found",
+		dated + "premium_request: -1": "premium_request",
+		dated + "models: {m: {tokens: {input: .nan, output: 1}}}":      "model m: prices",
+		dated + "models: {m: {tokens: {input: 1}}}":                    "model m: token prices need both",
+		dated + "models: {m: {long_context: {input: 1, output: 1}}}":   "model m: long_context",
+		dated + "models: {A B: {multiplier: 1}, a-b: {multiplier: 2}}": "listed twice",
+		dated + strings.Repeat("#", largestFile):                       "larger than",
+	} {
+		_, err := load(t, text)
+		assert.ErrorContains(t, err, "ours.yaml")
+		assert.ErrorContains(t, err, fault)
+	}
+	_, err := Load(config.Insights{PricesFile: "missing.yaml"})
+	assert.ErrorIs(t, err, fs.ErrNotExist)
+}

@@ -1,0 +1,21 @@
+package savings
+
+import (
+	"testing"
+	"time"
+
+	"github.com/chronicle/chronicle/services/insights/internal/history"
+	"github.com/chronicle/chronicle/services/insights/internal/historytest"
+)
+
+func TestCacheExpiry(t *testing.T) {
+	breaks := func(gap time.Duration, read int64) history.History {
+		return historytest.Times(2, func(s *builder, _ int) {
+			warm(s, 100_000).Wait(gap).Prompt("back").Call(100_000, read, 100_000-read, 0)
+		})
+	}
+	// 24k tokens are written in place of 100k, after a compaction that reads 100k from the cache and writes 4k.
+	saves(t, cacheExpiry, breaks(time.Hour, 0), 2*(76_000*3.75-100_000*0.30-4_000*15), estimate, "2 breaks", "200k tokens")
+	silent(t, cacheExpiry, breaks(3*time.Minute, 0), "the break was not the cause")
+	silent(t, cacheExpiry, breaks(time.Hour, 99_000), "the cache survived")
+}
