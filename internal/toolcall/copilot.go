@@ -84,21 +84,20 @@ func FinishCopilot(call *chroniclev1.ToolCall, outcome chroniclev1.ToolOutcome, 
 
 // CutTrailer finds the note in angle brackets that Copilot ends a command's output with. If the note
 // gives an exit code, body is the output without it.
-func CutTrailer(output rawjson.String) (body, trailer rawjson.String, code *int32) {
+func CutTrailer(output rawjson.String) (body rawjson.String, trailer []byte, code *int32) {
 	const longest = 512
-	end := output
-	for bytes.HasSuffix(end, []byte(`>\n`)) {
-		end = end[:len(end)-len(`\n`)]
-	}
-	tail := end.Tail(longest)
-	start := bytes.LastIndexByte(tail, '<')
-	if start < 0 || !bytes.HasSuffix(tail, []byte(">")) {
+	tail := output.Tail(longest)
+	// Some JSON encoders escape angle brackets.
+	start := max(bytes.LastIndexByte(tail, '<'), bytes.LastIndex(tail, []byte(`\u003c`)), bytes.LastIndex(tail, []byte(`\u003C`)))
+	if start < 0 {
 		return output, nil, nil
 	}
-	trailer = tail[start:]
+	if trailer = bytes.TrimRight([]byte(tail[start:].Decode()), "\r\n"); !bytes.HasSuffix(trailer, []byte(">")) {
+		return output, nil, nil
+	}
 	_, digits, _ := bytes.Cut(trailer, []byte("with exit code "))
 	if code = extract.ExitCode(bytes.TrimSuffix(digits, []byte(">"))); code == nil {
 		return output, trailer, nil
 	}
-	return end[:len(end)-len(trailer)], trailer, code
+	return output[:len(output)-len(tail[start:])], trailer, code
 }
