@@ -5,6 +5,12 @@ package auth
 import (
 	"context"
 	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 )
@@ -19,6 +25,29 @@ type Caller struct {
 	Role   chroniclev1.Role
 	Teams  []string
 	Scopes []chroniclev1.Scope
+	// ServiceAccount is true if the caller is a tool and not a person.
+	ServiceAccount bool
+	// Token describes the token, if there is one. It has no bearing on what the caller may see.
+	Token *chroniclev1.Token `json:"-"`
+}
+
+// ServicePrefix starts the name of every service account, and of no person.
+const ServicePrefix = "service:"
+
+// CallerOf returns the caller that a token stands for, with all the rights that it names.
+func CallerOf(token *chroniclev1.Token) Caller {
+	return Caller{
+		User: token.GetUser(), Role: token.GetRole(), Teams: token.GetTeams(), Scopes: token.GetScopes(),
+		ServiceAccount: strings.HasPrefix(token.GetUser(), ServicePrefix), Token: token,
+	}
+}
+
+const longestName = 256
+
+// ValidName reports whether text can name a user or a team.
+func ValidName(text string) bool {
+	return text != "" && len(text) <= longestName && text == strings.TrimSpace(text) && utf8.ValidString(text) &&
+		!strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.C, r) })
 }
 
 // AllScopes is the scopes of a token that is not restricted.
@@ -27,10 +56,28 @@ var AllScopes = []chroniclev1.Scope{chroniclev1.Scope_SCOPE_INGEST, chroniclev1.
 // Can reports whether the caller's token has a scope.
 func (c Caller) Can(scope chroniclev1.Scope) bool { return slices.Contains(c.Scopes, scope) }
 
+// IsAdmin reports whether the caller is an administrator, with a token that lets them act as one.
+func (c Caller) IsAdmin() bool {
+	return c.Role >= chroniclev1.Role_ROLE_ADMIN && c.Can(chroniclev1.Scope_SCOPE_ADMIN)
+}
+
 // A Verifier recognises tokens. Its errors are gRPC statuses that are safe to show the caller.
 type Verifier interface {
 	Verify(ctx context.Context, token string) (Caller, error)
 }
+
+// VerifierFunc makes a Verifier of a function.
+type VerifierFunc func(ctx context.Context, token string) (Caller, error)
+
+// Verify implements Verifier.
+func (f VerifierFunc) Verify(ctx context.Context, token string) (Caller, error) { return f(ctx, token) }
+
+// The refusals of a Verifier. They say no more than the holder of a token needs to know.
+var (
+	ErrNoToken = status.Error(codes.Unauthenticated, "a bearer token is required")
+	ErrInvalid = status.Error(codes.Unauthenticated, "the token is not valid")
+	ErrExpired = status.Error(codes.Unauthenticated, "the token has expired")
+)
 
 // Local is the Verifier of a process without authentication: everyone is the local user.
 type Local struct{}

@@ -3,6 +3,7 @@ package auth
 import (
 	"context"
 	"crypto/subtle"
+	"fmt"
 	"strings"
 
 	"google.golang.org/grpc"
@@ -57,20 +58,20 @@ func (g Guard) Intercept(ctx context.Context, request any, info *grpc.UnaryServe
 
 func allow(caller Caller, access *chroniclev1.Access) error {
 	if caller.Role < access.GetRole() {
-		return status.Errorf(codes.PermissionDenied, "this needs the %s role", plain(access.GetRole().String()))
+		return status.Errorf(codes.PermissionDenied, "this needs the %s role", Word(access.GetRole()))
 	}
 	for _, scope := range access.GetScopes() {
 		if !caller.Can(scope) {
-			return status.Errorf(codes.PermissionDenied, "this needs a token with the %s scope", plain(scope.String()))
+			return status.Errorf(codes.PermissionDenied, "this needs a token with the %s scope", Word(scope))
 		}
 	}
 	return nil
 }
 
-// plain turns SCOPE_READ into read.
-func plain(enum string) string {
-	_, name, _ := strings.Cut(enum, "_")
-	return strings.ToLower(name)
+// Word turns SCOPE_READ into read, and ROLE_LEAD into lead.
+func Word(enum fmt.Stringer) string {
+	name := enum.String()
+	return strings.ToLower(name[strings.LastIndex(name, "_")+1:])
 }
 
 // Method returns the descriptor of an RPC named as in "/chronicle.v1.SearchService/Search", or nil.

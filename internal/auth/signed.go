@@ -4,12 +4,12 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 )
@@ -36,6 +36,9 @@ type claims struct {
 
 // Sign returns a token that stands for the caller for so long.
 func (s Signer) Sign(caller Caller, lifetime time.Duration) (string, error) {
+	if !ValidName(caller.User) {
+		return "", fmt.Errorf("%q cannot be a user's name", caller.User)
+	}
 	now := s.Now()
 	token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims{
 		RegisteredClaims: jwt.RegisteredClaims{
@@ -47,10 +50,10 @@ func (s Signer) Sign(caller Caller, lifetime time.Duration) (string, error) {
 	return TokenPrefix + token, err
 }
 
-// Verify implements Verifier.
+// Verify implements Verifier. It knows nothing of revocation, which the search service adds.
 func (s Signer) Verify(_ context.Context, token string) (Caller, error) {
 	if token == "" {
-		return Caller{}, status.Error(codes.Unauthenticated, "a bearer token is required")
+		return Caller{}, ErrNoToken
 	}
 	keys := jwt.VerificationKeySet{Keys: []jwt.VerificationKey{[]byte(s.Secret)}}
 	if s.Previous != "" {
@@ -62,9 +65,12 @@ func (s Signer) Verify(_ context.Context, token string) (Caller, error) {
 		jwt.WithExpirationRequired(), jwt.WithStrictDecoding(), jwt.WithTimeFunc(s.Now))
 	switch {
 	case errors.Is(err, jwt.ErrTokenExpired):
-		return Caller{}, status.Error(codes.Unauthenticated, "the token has expired")
-	case err != nil || c.Subject == "":
-		return Caller{}, status.Error(codes.Unauthenticated, "the token is not valid")
+		return Caller{}, ErrExpired
+	case err != nil || s.Secret == "" || !ValidName(c.Subject) || c.ID == "" || c.IssuedAt == nil:
+		return Caller{}, ErrInvalid
 	}
-	return Caller{User: c.Subject, Role: c.Role, Teams: c.Teams, Scopes: c.Scopes}, nil
+	return CallerOf(&chroniclev1.Token{
+		Id: c.ID, Kind: chroniclev1.TokenKind_TOKEN_KIND_BOOTSTRAP, User: c.Subject, Role: c.Role, Teams: c.Teams, Scopes: c.Scopes,
+		CreateTime: timestamppb.New(c.IssuedAt.Time), ExpireTime: timestamppb.New(c.ExpiresAt.Time),
+	}), nil
 }

@@ -1,20 +1,74 @@
 package config
 
-// Auth is how callers are recognised.
+import (
+	"net"
+	"net/url"
+	"slices"
+)
+
+// Auth is how callers are recognised, and how long what they leave behind is kept.
 type Auth struct {
 	Secret         Secret `yaml:"secret"`
 	PreviousSecret Secret `yaml:"previous_secret"`
 	IngestSecret   Secret `yaml:"ingest_secret"`
+	OIDC           OIDC   `yaml:"oidc" envPrefix:"OIDC_"`
+	// RetentionDays and AuditRetentionDays are zero to keep for ever.
+	RetentionDays      int `yaml:"retention_days"`
+	AuditRetentionDays int `yaml:"audit_retention_days"`
+}
+
+// OIDC is the organisation's identity provider. With no issuer, there is none.
+type OIDC struct {
+	Issuer   string `yaml:"issuer"`
+	ClientID string `yaml:"client_id"`
+	// PublicClientSecret is given to anyone who asks how to sign in.
+	PublicClientSecret string `yaml:"public_client_secret"`
+	// Audiences is the other clients whose ID tokens are accepted.
+	Audiences    []string `yaml:"audiences"`
+	Scopes       []string `yaml:"scopes"`
+	UserClaim    string   `yaml:"user_claim"`
+	GroupsClaim  string   `yaml:"groups_claim"`
+	TeamPrefix   string   `yaml:"team_prefix"`
+	MemberGroups []string `yaml:"member_groups"`
+	LeadGroups   []string `yaml:"lead_groups"`
+	AdminGroups  []string `yaml:"admin_groups"`
 }
 
 // Enabled reports whether callers need a token.
-func (a Auth) Enabled() bool { return a.Secret != "" }
+func (a Auth) Enabled() bool { return a.Secret != "" || a.OIDC.Issuer != "" }
 
-const shortestSecret = 32
+const (
+	shortestSecret   = 32
+	longestRetention = 36_500
+)
 
-func defaultAuth() Auth { return Auth{} }
+func defaultAuth() Auth {
+	return Auth{
+		OIDC:               OIDC{Scopes: []string{"openid", "email", "profile", "offline_access"}, UserClaim: "email", GroupsClaim: "groups"},
+		AuditRetentionDays: 400,
+	}
+}
 
 func (a Auth) validate(v *faults) {
 	v.check(a.Secret == "" || len(a.Secret) >= shortestSecret, "auth.secret", "must be at least %d characters; try `openssl rand -hex 32`", shortestSecret)
+	v.check(a.PreviousSecret == "" || len(a.PreviousSecret) >= shortestSecret, "auth.previous_secret", "must be at least %d characters", shortestSecret)
 	v.check(a.IngestSecret == "" || len(a.IngestSecret) >= shortestSecret, "auth.ingest_secret", "must be at least %d characters", shortestSecret)
+	v.check(a.RetentionDays >= 0 && a.RetentionDays <= longestRetention, "auth.retention_days", "must be from 0 to %d", longestRetention)
+	v.check(a.AuditRetentionDays >= 0 && a.AuditRetentionDays <= longestRetention, "auth.audit_retention_days", "must be from 0 to %d", longestRetention)
+	v.check(a.RetentionDays == 0 || a.Enabled(), "auth.retention_days", "is for a server with authentication")
+	if o := a.OIDC; o.Issuer != "" || o.ClientID != "" {
+		v.check(Protected(o.Issuer), "auth.oidc.issuer", "must be an https URL")
+		v.check(o.ClientID != "", "auth.oidc.client_id", "must be set with auth.oidc.issuer")
+		v.check(o.UserClaim != "", "auth.oidc.user_claim", "must name a claim")
+		v.check(slices.Contains(o.Scopes, "openid"), "auth.oidc.scopes", "must include openid")
+	}
+}
+
+// Protected reports whether a URL is fit for credentials: it is https, or http to this machine.
+func Protected(address string) bool {
+	u, err := url.Parse(address)
+	if err != nil || u.Host == "" {
+		return false
+	}
+	return u.Scheme == "https" || u.Scheme == "http" && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback())
 }

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"sync"
 
 	"github.com/chronicle/chronicle/internal/auth"
 )
@@ -16,7 +17,7 @@ func (n *node) newGuard(context.Context) (auth.Guard, error) {
 	settings := n.settings.Auth
 	guard := auth.Guard{Verifier: auth.Local{}, IngestCredential: string(settings.IngestSecret)}
 	if settings.Enabled() {
-		guard.Verifier = auth.Signer{Secret: string(settings.Secret), Previous: string(settings.PreviousSecret), Now: n.now}
+		guard.Verifier = n.newVerifier()
 	}
 	switch {
 	case guard.IngestCredential != "":
@@ -28,4 +29,15 @@ func (n *node) newGuard(context.Context) (auth.Guard, error) {
 		guard.IngestCredential = hex.EncodeToString(derived.Sum(nil))
 	}
 	return guard, nil
+}
+
+// newVerifier checks tokens against the accounts, which the search service keeps.
+func (n *node) newVerifier() auth.Verifier {
+	if !n.runs(Search) {
+		return auth.NewCache(auth.Remote{Search: n.services}, n.now)
+	}
+	// The search service is not open yet. It gets its settings when the server starts, or from a call that beats that.
+	verifier := sync.OnceValue(func() auth.Verifier { return n.search.Govern(n.settings.Auth) })
+	n.background = append(n.background, func(context.Context) { verifier() })
+	return auth.VerifierFunc(func(ctx context.Context, token string) (auth.Caller, error) { return verifier().Verify(ctx, token) })
 }

@@ -20,7 +20,7 @@ func OpenElasticsearch(ctx context.Context, settings config.Elasticsearch, now f
 	if err != nil {
 		return nil, err
 	}
-	s := newService(cluster, now)
+	s := newService(cluster, cluster, now)
 	s.chores["finish interrupted writes"] = cluster.Sweep
 	s.chores["bring the index up to date"] = cluster.Migrate
 	s.chores["expunge erased text"] = cluster.Expunge

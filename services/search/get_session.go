@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -22,6 +23,8 @@ const (
 	turnsPerLoad = 250
 	// namedCandidates is how many sessions the refusal of an ambiguous prefix names.
 	namedCandidates = 5
+	// examinedCandidates is how many of another owner's sessions are tried for a prefix.
+	examinedCandidates = 50
 )
 
 // GetSession implements SearchService.
@@ -30,7 +33,14 @@ func (s *Service) GetSession(ctx context.Context, request *chroniclev1.GetSessio
 	if err != nil {
 		return nil, err
 	}
-	key, err := s.resolve(ctx, auth.From(ctx).User, request.GetId())
+	reader := store.Filter{Owner: auth.From(ctx).User}
+	owner := cmp.Or(request.GetOwner(), reader.Owner)
+	if owner != reader.Owner {
+		if reader.Shared, err = s.sharedIn(ctx, scopeOrg); err != nil {
+			return nil, err
+		}
+	}
+	key, err := s.resolve(ctx, reader, owner, request.GetId())
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +49,7 @@ func (s *Service) GetSession(ctx context.Context, request *chroniclev1.GetSessio
 		return nil, toStatus(err)
 	}
 	hashes := head.GetTurnHashes()
-	if len(hashes) == 0 {
+	if len(hashes) == 0 || !reader.Allows(key, head.GetHome()) {
 		return nil, toStatus(store.ErrNotFound)
 	}
 	offset = min(offset, len(hashes))
@@ -55,14 +65,15 @@ func (s *Service) GetSession(ctx context.Context, request *chroniclev1.GetSessio
 	if offset+read < len(hashes) {
 		response.NextPageToken = encodeToken(offset + read)
 	}
-	return response, nil
+	return response, s.noteReads(ctx, "show", head.GetSession())
 }
 
 // resolve finds the session that has the given id, or else the only one whose id starts with it.
-func (s *Service) resolve(ctx context.Context, owner, prefix string) (store.Key, error) {
-	ids, err := s.store.IDs(ctx, owner, prefix, namedCandidates)
+// Sessions that the reader may not see play no part, so that a refusal gives none of them away.
+func (s *Service) resolve(ctx context.Context, reader store.Filter, owner, prefix string) (store.Key, error) {
+	ids, err := s.readableIDs(ctx, reader, owner, prefix)
 	if lower := strings.ToLower(prefix); err == nil && len(ids) == 0 && lower != prefix {
-		return s.resolve(ctx, owner, lower)
+		return s.resolve(ctx, reader, owner, lower)
 	}
 	switch {
 	case err != nil:
@@ -73,6 +84,28 @@ func (s *Service) resolve(ctx context.Context, owner, prefix string) (store.Key,
 		return store.Key{}, status.Errorf(codes.InvalidArgument, "several sessions have an id that starts with %q, such as %s; give more of it", prefix, strings.Join(ids, ", "))
 	}
 	return store.Key{Owner: owner, ID: ids[0]}, nil
+}
+
+func (s *Service) readableIDs(ctx context.Context, reader store.Filter, owner, prefix string) ([]string, error) {
+	if owner == reader.Owner {
+		return s.store.IDs(ctx, owner, prefix, namedCandidates)
+	}
+	candidates, err := s.store.IDs(ctx, owner, prefix, examinedCandidates)
+	if err != nil {
+		return nil, err
+	}
+	var ids []string
+	for _, id := range candidates {
+		key := store.Key{Owner: owner, ID: id}
+		head, err := s.store.Head(ctx, key)
+		if err != nil && !errors.Is(err, store.ErrNotFound) {
+			return nil, err
+		}
+		if reader.Allows(key, head.GetHome()) && len(ids) < namedCandidates {
+			ids = append(ids, id)
+		}
+	}
+	return ids, nil
 }
 
 // page loads turns until a page is full, and says how many of the hashes that used up.

@@ -22,12 +22,13 @@ func (s *Service) ListTurns(ctx context.Context, request *chroniclev1.ListTurnsR
 	}
 	response := &chroniclev1.ListTurnsResponse{}
 	var current *chroniclev1.SessionTurns
+	var read []*chroniclev1.Session
 	size := 0
 	err = s.store.Scan(ctx, filter, after, func(session *chroniclev1.Session, turn *chroniclev1.Turn) bool {
 		if current.GetSession() != session {
 			current = &chroniclev1.SessionTurns{Session: brief(session)}
 			response.Sessions = append(response.Sessions, current)
-			size += proto.Size(session)
+			read, size = append(read, session), size+proto.Size(session)
 		}
 		current.Turns = append(current.Turns, turn)
 		if size += proto.Size(turn); size >= limits.PageBytes {
@@ -36,7 +37,10 @@ func (s *Service) ListTurns(ctx context.Context, request *chroniclev1.ListTurnsR
 		}
 		return true
 	})
-	return response, toStatus(err)
+	if err != nil {
+		return nil, toStatus(err)
+	}
+	return response, s.noteReads(ctx, "turns", read...)
 }
 
 // GetStats implements SearchService.

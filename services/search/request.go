@@ -20,6 +20,7 @@ type filtered interface {
 	GetRepo() string
 	GetBranch() string
 	GetAgent() string
+	GetScope() string
 }
 
 // filter turns a request's filters into the store's, limited to what the caller may see.
@@ -28,13 +29,19 @@ func (s *Service) filter(ctx context.Context, request filtered) (store.Filter, e
 	if err != nil {
 		return store.Filter{}, invalid(err)
 	}
+	shared, err := s.sharedIn(ctx, request.GetScope())
+	if err != nil {
+		return store.Filter{}, err
+	}
 	return store.Filter{
-		Owner: auth.From(ctx).User, Since: p.Since, Until: p.Until,
-		Repository: strings.ToLower(strings.Trim(request.GetRepo(), " /")),
+		Owner: auth.From(ctx).User, Shared: shared, Since: p.Since, Until: p.Until,
+		Repository: repositoryName(request.GetRepo()),
 		Branch:     strings.TrimSpace(request.GetBranch()),
 		Agent:      agent.ID(request.GetAgent()),
 	}, nil
 }
+
+func repositoryName(typed string) string { return strings.ToLower(strings.Trim(typed, " /")) }
 
 // A page token is a cursor as JSON. It grants nothing, so it need not be signed.
 
@@ -43,6 +50,14 @@ var errPageToken = errors.New("page_token is not one that this RPC gave out")
 func encodeToken(cursor any) string {
 	encoded, _ := json.Marshal(cursor) // cursors are plain numbers and strings
 	return base64.RawURLEncoding.EncodeToString(encoded)
+}
+
+// nextToken returns the token for a cursor, or none if there is none.
+func nextToken[T any](cursor *T) string {
+	if cursor == nil {
+		return ""
+	}
+	return encodeToken(cursor)
 }
 
 // decodeToken returns nil for the first page.

@@ -32,7 +32,9 @@ func (s *Service) Search(ctx context.Context, request *chroniclev1.SearchRequest
 	}
 
 	response := &chroniclev1.SearchResponse{Partial: ranking.Partial, Total: int32(ranking.Total)}
+	var read []*chroniclev1.Session
 	for _, found := range ranking.Hits {
+		read = append(read, found.Session)
 		hit := &chroniclev1.Hit{Matches: snippet.Matches(q, found.Session, found.Turns), Session: brief(found.Session)}
 		for i, clause := range q.Clauses {
 			if found.Clauses&(1<<i) == 0 {
@@ -44,5 +46,5 @@ func (s *Service) Search(ctx context.Context, request *chroniclev1.SearchRequest
 	if offset+limit < ranking.Total {
 		response.NextPageToken = encodeToken(offset + limit)
 	}
-	return response, nil
+	return response, s.noteReads(ctx, "search", read...)
 }

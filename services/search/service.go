@@ -5,6 +5,7 @@ package search
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"google.golang.org/grpc"
@@ -13,28 +14,38 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/rpc"
+	"github.com/chronicle/chronicle/services/search/internal/accounts"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 
-// Service implements SearchService and StoreService.
+// Service implements SearchService, StoreService, SharingService and AccountService.
 type Service struct {
 	chroniclev1.UnimplementedSearchServiceServer
 	chroniclev1.UnimplementedStoreServiceServer
+	chroniclev1.UnimplementedSharingServiceServer
+	chroniclev1.UnimplementedAccountServiceServer
 
-	store store.Store
+	store    store.Store
+	accounts *accounts.Book
+	// rules is nil on a laptop, and until Govern is called.
+	rules atomic.Pointer[rules]
 	now   func() time.Time
 	// chores is the background work that Maintain does, by name.
 	chores map[string]func(context.Context) error
 }
 
-func newService(sessions store.Store, now func() time.Time) *Service {
-	return &Service{store: sessions, now: now, chores: map[string]func(context.Context) error{}}
+func newService(sessions store.Store, records store.Records, now func() time.Time) *Service {
+	s := &Service{store: sessions, accounts: accounts.New(records, now), now: now}
+	s.chores = map[string]func(context.Context) error{"apply retention": s.applyRetention, "finish erasures": s.finishErasures}
+	return s
 }
 
 // Register adds the service to a server.
 func (s *Service) Register(server grpc.ServiceRegistrar) {
 	chroniclev1.RegisterSearchServiceServer(server, s)
 	chroniclev1.RegisterStoreServiceServer(server, s)
+	chroniclev1.RegisterSharingServiceServer(server, s)
+	chroniclev1.RegisterAccountServiceServer(server, s)
 }
 
 // Ping reports whether the store can serve.

@@ -37,7 +37,7 @@ func RebuildSQLite(ctx context.Context, path string, now func() time.Time) (*SQL
 }
 
 func onFile(file *sqlite.Store, now func() time.Time) *SQLite {
-	return &SQLite{Service: newService(file, now), file: file}
+	return &SQLite{Service: newService(file, file, now), file: file}
 }
 
 // StoreID identifies the database. One that was deleted or rebuilt has a new id.

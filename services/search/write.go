@@ -10,15 +10,28 @@ import (
 
 // PutCopies implements StoreService.
 func (s *Service) PutCopies(ctx context.Context, request *chroniclev1.PutCopiesRequest) (*chroniclev1.PutCopiesResponse, error) {
-	writes := make([]*store.Write, len(request.GetUploads()))
+	results := make([]*chroniclev1.UploadResult, len(request.GetUploads()))
+	var writes []*store.Write
 	for i, upload := range request.GetUploads() {
-		var err error
-		if writes[i], err = store.NewWrite(auth.From(ctx).User, upload); err != nil {
+		if results[i] = s.refuseExpired(upload); results[i] != nil {
+			continue
+		}
+		w, err := store.NewWrite(auth.From(ctx).User, upload)
+		if err != nil {
 			return nil, err
 		}
+		writes = append(writes, w)
 	}
-	results, err := s.store.Put(ctx, writes, store.PutOptions{More: request.GetMore()})
-	return &chroniclev1.PutCopiesResponse{Results: results}, toStatus(err)
+	stored, err := s.store.Put(ctx, writes, store.PutOptions{More: request.GetMore()})
+	if err != nil {
+		return nil, toStatus(err)
+	}
+	for i := range results {
+		if results[i] == nil {
+			results[i], stored = stored[0], stored[1:]
+		}
+	}
+	return &chroniclev1.PutCopiesResponse{Results: results}, nil
 }
 
 // RemoveSessions implements StoreService.
@@ -30,6 +43,10 @@ func (s *Service) RemoveSessions(ctx context.Context, request *chroniclev1.Remov
 				return nil, toStatus(err)
 			}
 		}
+	}
+	// The shares go first, so that a session which is uploaded again is private.
+	if err := s.accounts.UnshareSessions(ctx, owner, request.GetIds()); err != nil {
+		return nil, toStatus(err)
 	}
 	removed, err := s.store.Remove(ctx, owner, request.GetIds(), request.GetTombstone())
 	return &chroniclev1.RemoveSessionsResponse{Removed: int32(removed)}, toStatus(err)

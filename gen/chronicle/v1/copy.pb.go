@@ -101,7 +101,7 @@ const (
 	UploadOutcome_UPLOAD_OUTCOME_INCOMPLETE UploadOutcome = 3
 	// It is invalid. The rest of the batch is not affected.
 	UploadOutcome_UPLOAD_OUTCOME_REJECTED UploadOutcome = 4
-	// The organisation's policy keeps it off the server.
+	// The organisation's exclusions or retention period keep it off the server.
 	UploadOutcome_UPLOAD_OUTCOME_EXCLUDED UploadOutcome = 5
 )
 

@@ -129,7 +129,10 @@ type SearchRequest struct {
 	// The most hits to return: 10 by default, 100 at most.
 	Limit int32 `protobuf:"varint,8,opt,name=limit,proto3" json:"limit,omitempty"`
 	// The next_page_token of the page before.
-	PageToken     string `protobuf:"bytes,9,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	PageToken string `protobuf:"bytes,9,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	// Whose sessions: `personal`, the default, is the caller's own; `team` adds those shared with the
+	// caller's teams; `org` also adds those shared with the organisation.
+	Scope         string `protobuf:"bytes,10,opt,name=scope,proto3" json:"scope,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -223,6 +226,13 @@ func (x *SearchRequest) GetLimit() int32 {
 func (x *SearchRequest) GetPageToken() string {
 	if x != nil {
 		return x.PageToken
+	}
+	return ""
+}
+
+func (x *SearchRequest) GetScope() string {
+	if x != nil {
+		return x.Scope
 	}
 	return ""
 }
@@ -519,7 +529,10 @@ type ListSessionsRequest struct {
 	// The most sessions to return: 20 by default, 1000 at most.
 	Limit int32 `protobuf:"varint,7,opt,name=limit,proto3" json:"limit,omitempty"`
 	// The next_page_token of the page before.
-	PageToken     string `protobuf:"bytes,8,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	PageToken string `protobuf:"bytes,8,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	// Whose sessions: `personal`, the default, is the caller's own; `team` adds those shared with the
+	// caller's teams; `org` also adds those shared with the organisation.
+	Scope         string `protobuf:"bytes,9,opt,name=scope,proto3" json:"scope,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -610,6 +623,13 @@ func (x *ListSessionsRequest) GetPageToken() string {
 	return ""
 }
 
+func (x *ListSessionsRequest) GetScope() string {
+	if x != nil {
+		return x.Scope
+	}
+	return ""
+}
+
 // The response of ListSessions.
 type ListSessionsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -673,7 +693,9 @@ type GetSessionRequest struct {
 	// The most turns to return: 1000 by default, 1000 at most.
 	Limit int32 `protobuf:"varint,2,opt,name=limit,proto3" json:"limit,omitempty"`
 	// The next_page_token of the page before.
-	PageToken     string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	PageToken string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	// Whose it is, for a session that is shared with the caller. The caller's own by default.
+	Owner         string `protobuf:"bytes,4,opt,name=owner,proto3" json:"owner,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -725,6 +747,13 @@ func (x *GetSessionRequest) GetLimit() int32 {
 func (x *GetSessionRequest) GetPageToken() string {
 	if x != nil {
 		return x.PageToken
+	}
+	return ""
+}
+
+func (x *GetSessionRequest) GetOwner() string {
+	if x != nil {
+		return x.Owner
 	}
 	return ""
 }
@@ -809,7 +838,10 @@ type ListTurnsRequest struct {
 	// Only sessions of this agent, such as `copilot-cli` or `vscode`.
 	Agent string `protobuf:"bytes,6,opt,name=agent,proto3" json:"agent,omitempty"`
 	// The next_page_token of the page before.
-	PageToken     string `protobuf:"bytes,7,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	PageToken string `protobuf:"bytes,7,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	// Whose sessions: `personal`, the default, is the caller's own; `team` adds those shared with the
+	// caller's teams; `org` also adds those shared with the organisation.
+	Scope         string `protobuf:"bytes,8,opt,name=scope,proto3" json:"scope,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -889,6 +921,13 @@ func (x *ListTurnsRequest) GetAgent() string {
 func (x *ListTurnsRequest) GetPageToken() string {
 	if x != nil {
 		return x.PageToken
+	}
+	return ""
+}
+
+func (x *ListTurnsRequest) GetScope() string {
+	if x != nil {
+		return x.Scope
 	}
 	return ""
 }
@@ -1017,7 +1056,10 @@ type GetStatsRequest struct {
 	// Only work on this branch.
 	Branch string `protobuf:"bytes,5,opt,name=branch,proto3" json:"branch,omitempty"`
 	// Only sessions of this agent, such as `copilot-cli` or `vscode`.
-	Agent         string `protobuf:"bytes,6,opt,name=agent,proto3" json:"agent,omitempty"`
+	Agent string `protobuf:"bytes,6,opt,name=agent,proto3" json:"agent,omitempty"`
+	// Whose sessions: `personal`, the default, is the caller's own; `team` adds those shared with the
+	// caller's teams; `org` also adds those shared with the organisation.
+	Scope         string `protobuf:"bytes,7,opt,name=scope,proto3" json:"scope,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1094,6 +1136,13 @@ func (x *GetStatsRequest) GetAgent() string {
 	return ""
 }
 
+func (x *GetStatsRequest) GetScope() string {
+	if x != nil {
+		return x.Scope
+	}
+	return ""
+}
+
 // The response of GetStats.
 type GetStatsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1105,7 +1154,7 @@ type GetStatsResponse struct {
 	LastTurnTime *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=last_turn_time,json=lastTurnTime,proto3" json:"last_turn_time,omitempty"`
 	// The number of sessions of each agent.
 	AgentSessions map[string]int32 `protobuf:"bytes,4,rep,name=agent_sessions,json=agentSessions,proto3" json:"agent_sessions,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
-	// Changes whenever one of those turns or their sessions does.
+	// Changes whenever one of those turns or their sessions does, or a share adds or removes one.
 	Fingerprint   uint64 `protobuf:"fixed64,5,opt,name=fingerprint,proto3" json:"fingerprint,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1391,7 +1440,7 @@ var File_chronicle_v1_search_proto protoreflect.FileDescriptor
 
 const file_chronicle_v1_search_proto_rawDesc = "" +
 	"\n" +
-	"\x19chronicle/v1/search.proto\x12\fchronicle.v1\x1a\x1bbuf/validate/validate.proto\x1a\x19chronicle/v1/access.proto\x1a\x17chronicle/v1/copy.proto\x1a\x1achronicle/v1/session.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xb1\x02\n" +
+	"\x19chronicle/v1/search.proto\x12\fchronicle.v1\x1a\x1bbuf/validate/validate.proto\x1a\x19chronicle/v1/access.proto\x1a\x17chronicle/v1/copy.proto\x1a\x1achronicle/v1/session.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xd0\x02\n" +
 	"\rSearchRequest\x12 \n" +
 	"\x05query\x18\x01 \x01(\tB\n" +
 	"\xbaH\ar\x05\x10\x01\x18\xd0\x0fR\x05query\x12\x1d\n" +
@@ -1403,7 +1452,9 @@ const file_chronicle_v1_search_proto_rawDesc = "" +
 	"\x05agent\x18\a \x01(\tB\a\xbaH\x04r\x02\x18(R\x05agent\x12\x1f\n" +
 	"\x05limit\x18\b \x01(\x05B\t\xbaH\x06\x1a\x04\x18d(\x00R\x05limit\x12'\n" +
 	"\n" +
-	"page_token\x18\t \x01(\tB\b\xbaH\x05r\x03\x18\x80\x04R\tpageToken\"\x8f\x01\n" +
+	"page_token\x18\t \x01(\tB\b\xbaH\x05r\x03\x18\x80\bR\tpageToken\x12\x1d\n" +
+	"\x05scope\x18\n" +
+	" \x01(\tB\a\xbaH\x04r\x02\x18(R\x05scope\"\x8f\x01\n" +
 	"\x0eSearchResponse\x12%\n" +
 	"\x04hits\x18\x01 \x03(\v2\x11.chronicle.v1.HitR\x04hits\x12\x18\n" +
 	"\apartial\x18\x02 \x01(\bR\apartial\x12\x14\n" +
@@ -1424,7 +1475,7 @@ const file_chronicle_v1_search_proto_rawDesc = "" +
 	"highlights\"3\n" +
 	"\tHighlight\x12\x14\n" +
 	"\x05start\x18\x01 \x01(\x05R\x05start\x12\x10\n" +
-	"\x03end\x18\x02 \x01(\x05R\x03end\"\x96\x02\n" +
+	"\x03end\x18\x02 \x01(\x05R\x03end\"\xb5\x02\n" +
 	"\x13ListSessionsRequest\x12\x1d\n" +
 	"\x05since\x18\x01 \x01(\tB\a\xbaH\x04r\x02\x18@R\x05since\x12\x1d\n" +
 	"\x05until\x18\x02 \x01(\tB\a\xbaH\x04r\x02\x18@R\x05until\x12\x17\n" +
@@ -1435,21 +1486,23 @@ const file_chronicle_v1_search_proto_rawDesc = "" +
 	"\x05limit\x18\a \x01(\x05B\n" +
 	"\xbaH\a\x1a\x05\x18\xe8\a(\x00R\x05limit\x12'\n" +
 	"\n" +
-	"page_token\x18\b \x01(\tB\b\xbaH\x05r\x03\x18\x80\x04R\tpageToken\"q\n" +
+	"page_token\x18\b \x01(\tB\b\xbaH\x05r\x03\x18\x80\bR\tpageToken\x12\x1d\n" +
+	"\x05scope\x18\t \x01(\tB\a\xbaH\x04r\x02\x18(R\x05scope\"q\n" +
 	"\x14ListSessionsResponse\x121\n" +
 	"\bsessions\x18\x01 \x03(\v2\x15.chronicle.v1.SessionR\bsessions\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"z\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x9a\x01\n" +
 	"\x11GetSessionRequest\x12\x1a\n" +
 	"\x02id\x18\x01 \x01(\tB\n" +
 	"\xbaH\ar\x05\x10\x01\x18\x80\x01R\x02id\x12 \n" +
 	"\x05limit\x18\x02 \x01(\x05B\n" +
 	"\xbaH\a\x1a\x05\x18\xe8\a(\x00R\x05limit\x12'\n" +
 	"\n" +
-	"page_token\x18\x03 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x04R\tpageToken\"\x97\x01\n" +
+	"page_token\x18\x03 \x01(\tB\b\xbaH\x05r\x03\x18\x80\bR\tpageToken\x12\x1e\n" +
+	"\x05owner\x18\x04 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x02R\x05owner\"\x97\x01\n" +
 	"\x12GetSessionResponse\x12/\n" +
 	"\asession\x18\x01 \x01(\v2\x15.chronicle.v1.SessionR\asession\x12(\n" +
 	"\x05turns\x18\x02 \x03(\v2\x12.chronicle.v1.TurnR\x05turns\x12&\n" +
-	"\x0fnext_page_token\x18\x03 \x01(\tR\rnextPageToken\"\xf1\x01\n" +
+	"\x0fnext_page_token\x18\x03 \x01(\tR\rnextPageToken\"\x90\x02\n" +
 	"\x10ListTurnsRequest\x12\x1d\n" +
 	"\x05since\x18\x01 \x01(\tB\a\xbaH\x04r\x02\x18@R\x05since\x12\x1d\n" +
 	"\x05until\x18\x02 \x01(\tB\a\xbaH\x04r\x02\x18@R\x05until\x12\x17\n" +
@@ -1458,20 +1511,22 @@ const file_chronicle_v1_search_proto_rawDesc = "" +
 	"\x06branch\x18\x05 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x02R\x06branch\x12\x1d\n" +
 	"\x05agent\x18\x06 \x01(\tB\a\xbaH\x04r\x02\x18(R\x05agent\x12'\n" +
 	"\n" +
-	"page_token\x18\a \x01(\tB\b\xbaH\x05r\x03\x18\x80\x04R\tpageToken\"s\n" +
+	"page_token\x18\a \x01(\tB\b\xbaH\x05r\x03\x18\x80\bR\tpageToken\x12\x1d\n" +
+	"\x05scope\x18\b \x01(\tB\a\xbaH\x04r\x02\x18(R\x05scope\"s\n" +
 	"\x11ListTurnsResponse\x126\n" +
 	"\bsessions\x18\x01 \x03(\v2\x1a.chronicle.v1.SessionTurnsR\bsessions\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"i\n" +
 	"\fSessionTurns\x12/\n" +
 	"\asession\x18\x01 \x01(\v2\x15.chronicle.v1.SessionR\asession\x12(\n" +
-	"\x05turns\x18\x02 \x03(\v2\x12.chronicle.v1.TurnR\x05turns\"\xc7\x01\n" +
+	"\x05turns\x18\x02 \x03(\v2\x12.chronicle.v1.TurnR\x05turns\"\xe6\x01\n" +
 	"\x0fGetStatsRequest\x12\x1d\n" +
 	"\x05since\x18\x01 \x01(\tB\a\xbaH\x04r\x02\x18@R\x05since\x12\x1d\n" +
 	"\x05until\x18\x02 \x01(\tB\a\xbaH\x04r\x02\x18@R\x05until\x12\x17\n" +
 	"\x02tz\x18\x03 \x01(\tB\a\xbaH\x04r\x02\x18@R\x02tz\x12\x1c\n" +
 	"\x04repo\x18\x04 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x02R\x04repo\x12 \n" +
 	"\x06branch\x18\x05 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x02R\x06branch\x12\x1d\n" +
-	"\x05agent\x18\x06 \x01(\tB\a\xbaH\x04r\x02\x18(R\x05agent\"\xd6\x02\n" +
+	"\x05agent\x18\x06 \x01(\tB\a\xbaH\x04r\x02\x18(R\x05agent\x12\x1d\n" +
+	"\x05scope\x18\a \x01(\tB\a\xbaH\x04r\x02\x18(R\x05scope\"\xd6\x02\n" +
 	"\x10GetStatsResponse\x12#\n" +
 	"\rsession_count\x18\x01 \x01(\x05R\fsessionCount\x12\x1d\n" +
 	"\n" +
@@ -1484,7 +1539,7 @@ const file_chronicle_v1_search_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\x05R\x05value:\x028\x01\"<\n" +
 	"\x11ListCopiesRequest\x12'\n" +
 	"\n" +
-	"page_token\x18\x01 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x04R\tpageToken\"u\n" +
+	"page_token\x18\x01 \x01(\tB\b\xbaH\x05r\x03\x18\x80\bR\tpageToken\"u\n" +
 	"\x12ListCopiesResponse\x127\n" +
 	"\bsessions\x18\x01 \x03(\v2\x1b.chronicle.v1.SessionCopiesR\bsessions\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"b\n" +

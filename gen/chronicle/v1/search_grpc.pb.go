@@ -32,7 +32,8 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// SearchService reads the caller's history. Filters apply to turns: a session passes if one of its turns does.
+// SearchService reads the caller's history, and what is shared with them.
+// Filters apply to turns: a session passes if one of its turns does.
 type SearchServiceClient interface {
 	// Search finds sessions by keyword, phrase, path, branch, error or reference.
 	Search(ctx context.Context, in *SearchRequest, opts ...grpc.CallOption) (*SearchResponse, error)
@@ -133,7 +134,8 @@ func (c *searchServiceClient) GetCopy(ctx context.Context, in *GetCopyRequest, o
 // All implementations must embed UnimplementedSearchServiceServer
 // for forward compatibility.
 //
-// SearchService reads the caller's history. Filters apply to turns: a session passes if one of its turns does.
+// SearchService reads the caller's history, and what is shared with them.
+// Filters apply to turns: a session passes if one of its turns does.
 type SearchServiceServer interface {
 	// Search finds sessions by keyword, phrase, path, branch, error or reference.
 	Search(context.Context, *SearchRequest) (*SearchResponse, error)

@@ -12,6 +12,7 @@ package store
 import (
 	"context"
 	"errors"
+	"time"
 
 	storagev1 "github.com/chronicle/chronicle/gen/chronicle/storage/v1"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
@@ -44,6 +45,14 @@ type Store interface {
 	// With tombstone, each id refuses every later write, whether or not it was there. Without, an
 	// existing tombstone stays. The next read sees the removal.
 	Remove(ctx context.Context, owner string, ids []string, tombstone bool) (int, error)
+
+	// Erase removes everything of an owner's, tombstones too, and returns how many sessions were visible.
+	Erase(ctx context.Context, owner string) (int, error)
+
+	// Expire removes up to limit sessions, of any owner, that have copies and ended before the
+	// given time, and returns their keys. It leaves no tombstones, and spares a session that is
+	// resumed meanwhile.
+	Expire(ctx context.Context, before time.Time, limit int) ([]Key, error)
 
 	// Head returns a session's head, which may be a tombstone, or ErrNotFound.
 	Head(ctx context.Context, key Key) (*storagev1.Head, error)

@@ -44,7 +44,9 @@ func find(ctx context.Context, t testing.TB, f *storetest.Fixture, text string) 
 func TestConformance(t *testing.T) {
 	settings := elastictest.Settings(t)
 	settings.Shards = 2
-	storetest.Run(t, open(t, settings))
+	s := open(t, settings)
+	storetest.Run(t, s)
+	storetest.RunRecords(t, s)
 }
 
 func TestReplicasStartTogether(t *testing.T) {
@@ -84,7 +86,7 @@ func TestSearchAtItsBounds(t *testing.T) {
 	assert.Equal(t, []string{"apart"}, f.Found(strings.Join(words, " ")+" quagga "+strings.Repeat("/a", 300)), "the longest query fits the engine's limits")
 }
 
-// The engines that tests run on have no security module, so a proxy stands in for it.
+// The engine that tests usually run on has no security module, so a proxy stands in for it.
 func TestCredentialsAndPrivateCA(t *testing.T) {
 	settings := elastictest.Settings(t)
 	engine := newProxy(t, &settings)

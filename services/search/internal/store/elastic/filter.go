@@ -7,6 +7,9 @@ import (
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 
+// mostTerms is the most values in one terms query, which is the engine's default limit.
+const mostTerms = 1 << 16
+
 func term(field string, value any) object { return object{"term": object{field: value}} }
 
 func terms(field string, values any) object { return object{"terms": object{field: values}} }
@@ -43,19 +46,24 @@ func readable(f store.Filter) object {
 
 // encodeShared sorts the numbers, so that the engine knows the filter again and takes it from its cache.
 func encodeShared(shared *store.Shared) object {
-	sessions, homes := []int64{}, []int64{}
+	var sessions, homes []int64
 	for key := range shared.Sessions {
 		sessions = append(sessions, nameOf(key.Owner, key.ID).number())
 	}
 	for home := range shared.Homes {
 		homes = append(homes, nameOf(home.Owner, home.Repository).number())
 	}
-	list := func(numbers []int64) json.RawMessage {
+	lists := []object{{"match_none": object{}}}
+	add := func(field string, numbers []int64) {
 		slices.Sort(numbers)
-		encoded, _ := json.Marshal(numbers) // numbers always encode
-		return encoded
+		for chunk := range slices.Chunk(numbers, mostTerms) {
+			encoded, _ := json.Marshal(chunk) // numbers always encode
+			lists = append(lists, terms(field, json.RawMessage(encoded)))
+		}
 	}
-	return anyOf(terms("session", list(sessions)), terms("home", list(homes)))
+	add("session", sessions)
+	add("home", homes)
+	return anyOf(lists...)
 }
 
 // onTurns is a filter's tests of a turn, but for whose it is.

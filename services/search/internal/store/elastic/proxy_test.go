@@ -29,7 +29,12 @@ type proxy struct {
 func newProxy(t *testing.T, settings *config.Elasticsearch) *proxy {
 	engine, err := url.Parse(settings.URL[0])
 	require.NoError(t, err)
-	p := &proxy{engine: httputil.NewSingleHostReverseProxy(engine)}
+	p := &proxy{engine: &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+		r.SetURL(engine)
+		if password, ok := engine.User.Password(); ok {
+			r.Out.SetBasicAuth(engine.User.Username(), password)
+		}
+	}}}
 	server := httptest.NewServer(p)
 	t.Cleanup(server.Close)
 	settings.URL = []string{server.URL}

@@ -89,8 +89,8 @@ func (s *Store) Scan(ctx context.Context, f store.Filter, after *store.TurnCurso
 	})
 }
 
-// keysOf returns the sessions of rows that are grouped by session.
-func keysOf(rows []found[turnDocument]) []store.Key {
+// keysOf returns the sessions of documents that are grouped by session.
+func keysOf[T interface{ key() store.Key }](rows []found[T]) []store.Key {
 	keys := make([]store.Key, len(rows))
 	for i, row := range rows {
 		keys[i] = row.Source.key()

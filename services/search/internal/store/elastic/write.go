@@ -79,10 +79,7 @@ const sweepPage = 100
 func (s *Store) Sweep(ctx context.Context) error {
 	query := object{"query": bound("dirty_until", "lt", time.Now().UnixMilli()), "sort": []string{"session"}, "_source": []string{"owner", "id"}}
 	return each(ctx, s, target{index: s.sessions}, query, sweepPage, func(heads []found[headDocument]) (bool, error) {
-		c := change{edit: func(ctx context.Context, d *draft) error { return d.repair(ctx) }}
-		for _, head := range heads {
-			c.keys = append(c.keys, head.Source.key())
-		}
+		c := change{keys: keysOf(heads), edit: func(ctx context.Context, d *draft) error { return d.repair(ctx) }}
 		if err := s.change(ctx, c); err != nil {
 			return false, err
 		}

@@ -41,6 +41,34 @@ func (s *Store) appendJournal(t *txn, keys []store.Key) error {
 	return t.exec(`UPDATE meta SET value = value + ? WHERE key = 'journal_size'`, written)
 }
 
+// eraseFromJournal drops an owner's lines. Like appendJournal, it runs inside the write transaction.
+func (s *Store) eraseFromJournal(t *txn, owner string) error {
+	journal, err := os.ReadFile(s.journalPath())
+	if errors.Is(err, os.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	var kept []byte
+	for line := range bytes.Lines(journal) {
+		if entry := (journalLine{}); json.Unmarshal(line, &entry) == nil && entry.Owner != owner {
+			kept = append(kept, line...)
+		}
+	}
+	file, err := os.OpenFile(s.journalPath()+".new", os.O_CREATE|os.O_TRUNC|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(kept)
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	if err := os.Rename(file.Name(), s.journalPath()); err != nil {
+		return err
+	}
+	return t.exec(`UPDATE meta SET value = ? WHERE key = 'journal_size'`, len(kept))
+}
+
 func (s *Store) replayJournal(ctx context.Context, applied int64) error {
 	if info, err := os.Stat(s.journalPath()); errors.Is(err, os.ErrNotExist) || err == nil && info.Size() == applied {
 		return nil

@@ -54,3 +54,23 @@ CREATE VIRTUAL TABLE turn_index USING fts5 (
 -- A large write buffer makes one segment of each batch, which saves most of the merging.
 INSERT INTO turn_index (turn_index, rank) VALUES ('hashsize', 16777216);
 INSERT INTO turn_index (turn_index, rank) VALUES ('automerge', 16);
+
+-- Accounts, tokens, shares and the audit log.
+CREATE TABLE records (
+  pk   INTEGER PRIMARY KEY,
+  kind TEXT NOT NULL,
+  id   TEXT NOT NULL,
+  time INTEGER NOT NULL,
+  body BLOB,
+  UNIQUE (kind, id)
+) STRICT;
+
+CREATE INDEX records_by_time ON records (kind, time DESC, id);
+
+CREATE TABLE record_tags (
+  tag TEXT,
+  pk  INTEGER,
+  PRIMARY KEY (tag, pk)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX record_tags_by_record ON record_tags (pk);

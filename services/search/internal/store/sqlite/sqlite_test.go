@@ -31,7 +31,9 @@ func newPath(t *testing.T) string {
 }
 
 func TestConformance(t *testing.T) {
-	storetest.Run(t, open(t, newPath(t)))
+	s := open(t, newPath(t))
+	storetest.Run(t, s)
+	storetest.RunRecords(t, s)
 }
 
 func TestDeletedTextLeavesEveryFile(t *testing.T) {
@@ -46,6 +48,24 @@ func TestDeletedTextLeavesEveryFile(t *testing.T) {
 
 	assert.NotContains(t, string(allBytes(t, path)), "zzogeton")
 	assert.Equal(t, []string{"kept"}, f.Found("ibex"))
+}
+
+func TestAnErasedOwnerLeavesEveryFile(t *testing.T) {
+	path := newPath(t)
+	s := open(t, path)
+	f, other := storetest.New(t, s), storetest.New(t, s)
+	f.Put(storetest.Log("a", storetest.Turn(0, "about the zyzzogeton")))
+	f.Delete("b")
+	other.Delete("c")
+
+	_, err := s.Erase(t.Context(), f.Owner)
+	require.NoError(t, err)
+
+	assert.NotContains(t, string(allBytes(t, path)), "zzogeton")
+	assert.NotContains(t, string(allBytes(t, path)), f.Owner)
+	journal, err := os.ReadFile(s.journalPath())
+	require.NoError(t, err)
+	assert.Contains(t, string(journal), other.Owner)
 }
 
 func allBytes(t *testing.T, path string) []byte {
@@ -144,6 +164,8 @@ func TestRebuildKeepsWhatIsReadable(t *testing.T) {
 	for i := range 20 {
 		f.Put(storetest.Log(fmt.Sprint("s", i), storetest.Turn(i, fmt.Sprintf("Chore Number %d.", i))))
 	}
+	revocation := store.Record{RecordKey: store.RecordKey{Kind: "revocation", ID: "a"}, Tags: []string{"x"}}
+	require.NoError(t, s.PutRecords(t.Context(), revocation))
 	require.NoError(t, s.Check(t.Context()))
 	require.NoError(t, s.Close())
 	content, err := os.ReadFile(path)
@@ -161,4 +183,7 @@ func TestRebuildKeepsWhatIsReadable(t *testing.T) {
 	require.NoError(t, rebuilt.Check(t.Context()))
 	assert.Len(t, f.Listed(), 19)
 	assert.NotContains(t, f.Listed(), "s7")
+	records, err := rebuilt.FindRecords(t.Context(), store.RecordQuery{Kind: "revocation", All: []string{"x"}, Limit: 9})
+	require.NoError(t, err)
+	assert.Len(t, records, 1)
 }
