@@ -32,6 +32,8 @@ type Indexer struct {
 	Sources   []sources.Source
 	Machine   sources.Machine
 	Keep      sources.Keep
+
+	followed *followed
 }
 
 // Options qualifies a run.
@@ -69,9 +71,11 @@ type Problem struct {
 
 // A job is a log and its reader.
 type job struct {
-	source sources.Source
+	source sources.Reader
 	log    sources.Log
 	stamp  uint64
+	// known is what the manifest said of the log, unless all of it is to be sent again.
+	known *entry
 }
 
 func (x *Indexer) manifestPath() string { return filepath.Join(x.Home, "logs.json") }
@@ -96,6 +100,11 @@ func (x *Indexer) Run(ctx context.Context, o Options) (Report, error) {
 		e := m.Logs[j.log.Path]
 		return e != nil && e.Stamp == j.stamp && !o.Force && (!o.Retry || !e.Failed)
 	})
+	for i, j := range jobs {
+		if !o.Force {
+			jobs[i].known = m.Logs[j.log.Path]
+		}
+	}
 	report.Found, report.Read = len(found), len(jobs)
 
 	var err error

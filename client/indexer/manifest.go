@@ -24,21 +24,25 @@ type entry struct {
 	Stamp  uint64 `json:"stamp"`
 	// Sessions has the end time of each session in the log, in Unix milliseconds.
 	Sessions map[string]int64 `json:"sessions,omitempty"`
+	// Stamps has the stamp of each session, in a log that gives them one.
+	Stamps map[string]uint32 `json:"stamps,omitempty"`
 	// Problem is why some or all of the log was not imported, and Failed is true if all.
 	Problem string `json:"problem,omitempty"`
 	Failed  bool   `json:"failed,omitempty"`
 }
 
-func (x *Indexer) load() *manifest {
+func (x *Indexer) load() *manifest { return x.loadFrom(x.manifestPath()) }
+
+func (x *Indexer) loadFrom(path string) *manifest {
 	m := &manifest{}
-	if statefile.Load(x.manifestPath(), m) != nil || m.Logs == nil {
+	if statefile.Load(path, m) != nil || m.Logs == nil {
 		m.Logs = map[string]*entry{}
 	}
 	for path, e := range m.Logs {
 		if e == nil {
 			delete(m.Logs, path)
 		} else if m.Store != x.StoreID {
-			e.Stamp = 0
+			e.Stamp, e.Stamps = 0, nil
 		}
 	}
 	m.Store = x.StoreID
@@ -46,7 +50,7 @@ func (x *Indexer) load() *manifest {
 }
 
 // stamp changes whenever reading the log again could give another result.
-func (x *Indexer) stamp(source sources.Source, log sources.Log) uint64 {
+func (x *Indexer) stamp(source sources.Reader, log sources.Log) uint64 {
 	facts := []int64{int64(source.Version()), int64(x.Keep.Prompt), int64(x.Keep.Response)}
 	return Stamp(append([]string{log.Path}, log.Companions...), facts...)
 }

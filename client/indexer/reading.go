@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
 	"google.golang.org/protobuf/proto"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
@@ -28,8 +29,11 @@ type reading struct {
 
 	open     map[string]*draft
 	sessions map[string]int64
-	damaged  int
-	faults   []string
+	stamps   map[string]uint32
+	// tail is set if the log is being followed.
+	tail    *tail
+	damaged int
+	faults  []string
 
 	// waiting counts the uploads that have no result yet, and the reader itself until it is done.
 	// It and the fields below belong to the run's lock.
@@ -44,13 +48,41 @@ type reading struct {
 type draft struct {
 	staged []uint64
 	turns  []*chroniclev1.Turn
-	size   int
+	// digests are those of the turns, if the log is being followed.
+	digests []uint64
+	size    int
 }
 
 // storeError marks a failure of the store, which ends the run, as opposed to one of a log.
 type storeError struct{ error }
 
 func (e storeError) Unwrap() error { return e.error }
+
+func (r *reading) read() error {
+	if r.tail = r.run.followed.tailOf(r.job, r.run.Keep); r.tail != nil {
+		return r.tail.read(r.ctx, r)
+	}
+	return r.source.Read(r.ctx, r.log, r.run.Keep, r)
+}
+
+// Unchanged implements sources.Memory.
+func (r *reading) Unchanged(id, stamp string) bool {
+	if r.known == nil || r.known.Stamps[id] != r.digest(stamp) {
+		return false
+	}
+	if end, ok := r.known.Sessions[id]; ok {
+		r.sessions[id] = end
+	}
+	r.Remember(id, stamp)
+	return true
+}
+
+// Remember implements sources.Memory.
+func (r *reading) Remember(id, stamp string) { r.stamps[id] = r.digest(stamp) }
+
+func (r *reading) digest(stamp string) uint32 {
+	return uint32(xxhash.Sum64String(fmt.Sprint(r.source.Version(), r.run.Keep, stamp))) | 1
+}
 
 func (r *reading) Turn(id string, turn *chroniclev1.Turn) error {
 	d := r.open[id]
@@ -66,6 +98,9 @@ func (r *reading) Turn(id string, turn *chroniclev1.Turn) error {
 	}
 	if size > turnBytes {
 		r.fault(fmt.Sprintf("a turn of over %d MiB was left out", turnBytes>>20))
+		return nil
+	}
+	if r.tail != nil && r.tail.recognises(turn, d) {
 		return nil
 	}
 	d.turns = append(d.turns, turn)
@@ -88,6 +123,7 @@ func (r *reading) stage(id string, d *draft) error {
 		return errors.New(result.GetReason())
 	}
 	r.run.count(result)
+	r.tail.learn(d.digests, result.GetStagedTurnHashes())
 	*d = draft{staged: append(d.staged, result.GetStagedTurnHashes()...)}
 	return nil
 }
@@ -106,6 +142,11 @@ func (r *reading) Session(session *chroniclev1.Session, fidelity chroniclev1.Fid
 	d := r.open[session.GetId()]
 	if delete(r.open, session.GetId()); d == nil {
 		d = &draft{}
+	}
+	if r.tail != nil && len(d.turns) > 0 { // only staging tells what the turns are named
+		if err := r.stage(session.GetId(), d); err != nil {
+			return err
+		}
 	}
 	r.sessions[session.GetId()] = session.GetEndTime().AsTime().UnixMilli()
 	if err := r.run.add(r.ctx, r, r.upload(session, fidelity, d), d.size+proto.Size(session)); err != nil {
@@ -128,8 +169,11 @@ func (r *reading) entry() *entry {
 	if more := r.damaged + len(r.rejected) - len(faults); more > 0 {
 		faults = append(faults, fmt.Sprintf("and %d more", more))
 	}
+	if len(r.rejected) > 0 {
+		clear(r.stamps) // or the refusal would be forgotten
+	}
 	if r.failure != nil {
 		faults = []string{problemOf(r.log.Path, r.failure).Cause}
 	}
-	return &entry{Source: r.source.Name(), Stamp: r.stamp, Sessions: r.sessions, Problem: strings.Join(faults, "; "), Failed: r.failure != nil}
+	return &entry{Source: r.source.Name(), Stamp: r.stamp, Sessions: r.sessions, Stamps: r.stamps, Problem: strings.Join(faults, "; "), Failed: r.failure != nil}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"runtime"
 	"sync"
@@ -98,8 +99,8 @@ func (r *run) pass(ctx context.Context, jobs []job, readers int) error {
 }
 
 func (r *run) read(ctx context.Context, j job) error {
-	sink := &reading{job: j, run: r, ctx: ctx, open: map[string]*draft{}, sessions: map[string]int64{}, waiting: 1}
-	err := j.source.Read(ctx, j.log, r.Keep, sink)
+	sink := &reading{job: j, run: r, ctx: ctx, open: map[string]*draft{}, sessions: map[string]int64{}, stamps: map[string]uint32{}, waiting: 1}
+	err := sink.read()
 	if failed, ok := errors.AsType[storeError](err); ok {
 		return failed.error
 	} else if ctx.Err() != nil {
@@ -179,16 +180,24 @@ func (r *run) settle(log *reading) {
 		return
 	}
 	if log.raced {
+		r.followed.forget(log.log.Path)
 		r.again = append(r.again, log.job)
 		return
 	}
 	e := log.entry()
 	// What a log once gave stays in the store, whatever became of the log.
 	if old := r.manifest.Logs[log.log.Path]; old != nil && e.Failed {
-		e.Sessions = old.Sessions
+		e.Sessions, e.Stamps = union(old.Sessions, e.Sessions), union(old.Stamps, e.Stamps)
 	}
 	r.manifest.Logs[log.log.Path] = e
 	if r.done++; r.progress != nil {
 		r.progress(r.done, r.total)
 	}
+}
+
+func union[V any](older, newer map[string]V) map[string]V {
+	all := make(map[string]V, len(older))
+	maps.Copy(all, older)
+	maps.Copy(all, newer)
+	return all
 }

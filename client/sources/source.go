@@ -12,13 +12,21 @@ import (
 // ErrNotALog is the cause when a file has nothing in it that its source can read.
 var ErrNotALog = errors.New("not a session log")
 
-// A Source finds and reads one kind of log. It reports what the log says; ingest masks secrets,
-// cuts text and derives files and references. Its methods are safe for concurrent use.
-type Source interface {
+// A Reader gives sessions. That is all there is to one that has no files, such as GitHub's API.
+type Reader interface {
 	// Name is the source's stable id, such as "copilot-cli".
 	Name() string
 	// Version goes up whenever the same log would be read differently, so that logs are read again.
 	Version() int
+	// Read sends the log's sessions to the sink. A log in which nothing was typed sends nothing.
+	// A damaged line costs only that line; an error means that the file as a whole is unreadable.
+	Read(ctx context.Context, log Log, keep Keep, sink Sink) error
+}
+
+// A Source finds and reads one kind of log. It reports what the log says; ingest masks secrets,
+// cuts text and derives files and references. Its methods are safe for concurrent use.
+type Source interface {
+	Reader
 	// Places lists the folders that Find looks in, whether or not they exist.
 	Places(Machine) []string
 	// Find lists the logs in those places without opening any. It runs before every command, so it
@@ -28,10 +36,16 @@ type Source interface {
 	// Recognize reports whether a file that the user named is one of this source's logs. head is
 	// the start of the file's text.
 	Recognize(path string, head []byte) (Log, bool)
-	// Read sends the log's sessions to the sink. A log in which nothing was typed sends nothing.
-	// A damaged line costs only that line; an error means that the file as a whole is unreadable.
-	Read(ctx context.Context, log Log, keep Keep, sink Sink) error
 }
+
+// A Follower is a Source that can read a growing log without starting again each time.
+type Follower interface {
+	Follow(log Log, keep Keep) Tail
+}
+
+// A Tail sends what Read would send now. It holds the session in memory, and reads only what was appended
+// since it last ran, unless the log was rewritten. It is not safe for concurrent use.
+type Tail func(ctx context.Context, sink Sink) error
 
 // A Log is one file to read.
 type Log struct {
@@ -51,6 +65,28 @@ type Sink interface {
 	// Damaged reports a line, counted from 1, that was skipped in whole or in part. The cause
 	// never quotes the log, which may hold secrets.
 	Damaged(line int, cause string)
+}
+
+// A Memory is a Sink that lets a log of many sessions leave out those that have not changed. A stamp is
+// any text that changes when its session does.
+type Memory interface {
+	// Unchanged reports whether a session was remembered under this stamp. If so, it need not be sent.
+	Unchanged(sessionID, stamp string) bool
+	// Remember notes that all there is to send of a session, which may be nothing, has been sent.
+	Remember(sessionID, stamp string)
+}
+
+// IfChanged calls send, unless the sink remembers the session under this stamp.
+func IfChanged(sink Sink, sessionID, stamp string, send func() error) error {
+	memory, ok := sink.(Memory)
+	if ok && memory.Unchanged(sessionID, stamp) {
+		return nil
+	}
+	err := send()
+	if ok && err == nil {
+		memory.Remember(sessionID, stamp)
+	}
+	return err
 }
 
 // Keep is how many characters of each text ingest will keep. A source sends the filter's

@@ -10,7 +10,6 @@ import (
 	"github.com/chronicle/chronicle/client/sources/logfile"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/extract"
-	"github.com/chronicle/chronicle/internal/limits"
 	"github.com/chronicle/chronicle/internal/rawjson"
 )
 
@@ -26,8 +25,8 @@ type conversation struct {
 	// cwd and branch are as the last record spelled them.
 	cwd, branch []byte
 	named       bool
-	// calls are the recent model calls, by their message's id.
-	calls map[string]*chroniclev1.ModelCall
+	// calls and earlierCalls are the model calls of this turn and of the one before, by their message's id.
+	calls, earlierCalls map[string]*chroniclev1.ModelCall
 	// command is a slash command that the model has yet to answer. Most are local, and it never does.
 	command *command
 	// userCommand is the last shell command that the person ran.
@@ -121,9 +120,7 @@ func (c *conversation) begin(r *record, text string, length int) {
 		}
 		c.Session.Id = extract.SessionID(name)
 	}
-	if len(c.calls) > limits.TurnItems {
-		clear(c.calls)
-	}
+	c.earlierCalls, c.calls = c.calls, map[string]*chroniclev1.ModelCall{}
 	c.Prompt(text, length)
 	c.command = nil
 	c.Turn().Mode = r.label("permissionMode")
@@ -158,7 +155,7 @@ func (c *conversation) addAssistant(r *record) {
 // addCall counts a response once. It is written as a record for each block, and the output tokens may grow.
 func (c *conversation) addCall(r *record, bySubagent bool) {
 	id := r.message.Get("id").Body()
-	call := c.calls[string(id)]
+	call := cmp.Or(c.calls[string(id)], c.earlierCalls[string(id)])
 	if call == nil {
 		call = &chroniclev1.ModelCall{
 			Id: extract.Label(r.message.Get("id")), Model: extract.Label(r.message.Get("model")),

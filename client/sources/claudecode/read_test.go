@@ -133,3 +133,8 @@ func FuzzRead(f *testing.F) {
 		logOf(0, user("<system-reminder>x</system-reminder> a"), uses("1", "Bash", `{"command":"git x"}`), result("1", "Exit code 1", true)),
 		logOf(0, user("<command-name>/a</command-name>"), assistant("m", 1, says("x")), user("<bash-input>ls</bash-input>"), user("<bash-stdout>")))
 }
+
+func TestFollow(t *testing.T) {
+	sourcetest.Follow(t, Source{}, "a.jsonl", logOf(0, user("a"), uses("1", "Bash", `{"command":"make"}`), user("b"), result("1", "Exit code 1", true))+
+		"damage\n"+logOf(9, assistant("m", 1, says("x")), assistant("m", 9, says("y")), user("c"), user("d")))
+}

@@ -13,7 +13,6 @@ import (
 
 	"github.com/chronicle/chronicle/client/sources"
 	"github.com/chronicle/chronicle/client/sources/internal/turns"
-	"github.com/chronicle/chronicle/client/sources/logfile"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/agent"
 )
@@ -96,34 +95,28 @@ func (Source) Recognize(path string, head []byte) (sources.Log, bool) {
 
 // Read implements sources.Source.
 func (Source) Read(ctx context.Context, log sources.Log, keep sources.Keep, sink sources.Sink) error {
-	return read(ctx, log.Path, false, keep, sink)
+	return reading(log.Path, false, keep).Read(ctx, sink)
 }
 
-func read(ctx context.Context, path string, isSubagent bool, keep sources.Keep, sink sources.Sink) error {
-	file, err := logfile.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
+// Follow implements sources.Follower.
+func (Source) Follow(log sources.Log, keep sources.Keep) sources.Tail {
+	return reading(log.Path, false, keep).Follow()
+}
 
-	c := &conversation{
-		Builder: turns.New(&chroniclev1.Session{Agent: agent.ClaudeCode}, file.Modified(), keep, sink),
-		path:    path, keep: keep, isSubagent: isSubagent, calls: map[string]*chroniclev1.ModelCall{},
-	}
+func reading(path string, isSubagent bool, keep sources.Keep) turns.Log {
+	log := turns.Log{Path: path, Keep: keep, Parse: func(b *turns.Builder) turns.Parser {
+		b.Session.Agent = agent.ClaudeCode
+		c := &conversation{Builder: b, path: path, keep: keep, isSubagent: isSubagent, calls: map[string]*chroniclev1.ModelCall{}}
+		var r record
+		return turns.Parser{Decode: r.decode, Add: func() { c.add(&r) }}
+	}}
 	if !isSubagent {
-		for _, subagent := range subagentLogs(path) {
-			if err := c.Delegate(func(sink sources.Sink) error { return read(ctx, subagent, true, keep, sink) }); err != nil {
-				return err
+		log.Subagents = func() (logs []turns.Log) {
+			for _, subagent := range subagentLogs(path) {
+				logs = append(logs, reading(subagent, true, keep))
 			}
+			return logs
 		}
 	}
-	var r record
-	err = file.Records(ctx, logfile.Format{Decode: r.decode, Damaged: sink.Damaged, Apply: func(logfile.Span) error {
-		c.add(&r)
-		return c.Err()
-	}})
-	if err != nil {
-		return err
-	}
-	return c.Close(chroniclev1.Fidelity_FIDELITY_LOG)
+	return log
 }

@@ -144,3 +144,8 @@ func FuzzRead(f *testing.F) {
 		logOf(0, meta("s", ""), typed("a"), total(5, 1), call("1", "exec_command", `{"cmd":"x"}`), returned("1", "Exit code: 1\nOutput:\nx")),
 		logOf(0, message("user", "a"), call("1", "shell", `{"command":["apply_patch","*** Add File: a"]}`), item("b"), `compacted {"message":"x"}`))
 }
+
+func TestFollow(t *testing.T) {
+	sourcetest.Follow(t, Source{}, "a.jsonl", logOf(0, meta("s", ""), message("user", "a"), typed("a"), total(5, 1),
+		call("1", "exec_command", `{"cmd":"x"}`), returned("1", "Exit code: 1\nOutput:\nx"), typed("b"), total(9, 2), typed("c")))
+}

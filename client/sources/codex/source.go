@@ -11,8 +11,6 @@ import (
 
 	"github.com/chronicle/chronicle/client/sources"
 	"github.com/chronicle/chronicle/client/sources/internal/turns"
-	"github.com/chronicle/chronicle/client/sources/logfile"
-	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/agent"
 	"github.com/chronicle/chronicle/internal/extract"
 )
@@ -81,31 +79,40 @@ func (Source) Read(ctx context.Context, log sources.Log, keep sources.Keep, sink
 	if path == "" || modified(log.Path).Before(modified(path)) {
 		return nil
 	}
-	return read(ctx, path, subagentsOf(path), keep, sink)
+	return family(path, keep).Read(ctx, sink)
 }
 
-func read(ctx context.Context, path string, subagents []string, keep sources.Keep, sink sources.Sink) error {
-	file, err := logfile.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-
-	session := &chroniclev1.Session{Id: extract.SessionID(idInName(path)), Agent: agent.Codex}
-	c := &conversation{Builder: turns.New(session, file.Modified(), keep, sink), keep: keep}
-	for _, subagent := range subagents {
-		if err := c.Delegate(func(sink sources.Sink) error { return read(ctx, subagent, nil, keep, sink) }); err != nil {
-			return err
+// Follow implements sources.Follower.
+func (s Source) Follow(log sources.Log, keep sources.Keep) sources.Tail {
+	follow := family(log.Path, keep).Follow()
+	return func(ctx context.Context, sink sources.Sink) error {
+		if lineageOf(log.Path).isSubagent {
+			return s.Read(ctx, log, keep, sink)
 		}
+		return follow(ctx, sink)
 	}
-	var r record
-	err = file.Records(ctx, logfile.Format{Decode: r.decode, Damaged: sink.Damaged, Apply: func(logfile.Span) error {
-		c.add(&r)
-		return c.Err()
-	}})
-	if err != nil {
-		return err
+}
+
+func family(path string, keep sources.Keep) turns.Log {
+	log := rollout(path, keep)
+	log.Subagents = func() (logs []turns.Log) {
+		for _, subagent := range subagentsOf(path) {
+			logs = append(logs, rollout(subagent, keep))
+		}
+		return logs
 	}
-	c.beginPending()
-	return c.Close(chroniclev1.Fidelity_FIDELITY_LOG)
+	return log
+}
+
+func rollout(path string, keep sources.Keep) turns.Log {
+	return turns.Log{Path: path, Keep: keep, Parse: func(b *turns.Builder) turns.Parser {
+		b.Session.Id, b.Session.Agent = extract.SessionID(idInName(path)), agent.Codex
+		c := &conversation{Builder: b, keep: keep}
+		var r record
+		return turns.Parser{Decode: r.decode, Add: func() { c.add(&r) }, End: func(b *turns.Builder) {
+			ending := *c
+			ending.Builder = b
+			ending.beginPending()
+		}}
+	}}
 }

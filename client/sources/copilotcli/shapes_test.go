@@ -44,3 +44,9 @@ func TestTranscriptIsVSCodes(t *testing.T) {
 func FuzzStdout(f *testing.F) {
 	sourcetest.Fuzz(f, Stdout{}, "a.jsonl", logOf(prompt("a"), reply(5), checkpoint(9, 1))+result("s1", 5)+result("s2", 6))
 }
+
+func TestFollow(t *testing.T) {
+	sourcetest.Follow(t, Source{}, "s1/events.jsonl", logOf(start, prompt("a"), reply(5), checkpoint(9, 1), prompt("b"), compaction,
+		tool("bash", `{"command":"git x"}`, output("<exited with exit code 1>")), reply(2), shutdown(90, 7), resume,
+		prompt("c"), usageRecord("s1", 1, ""), checkpoint(20, 2), shutdown(99, 9)))
+}

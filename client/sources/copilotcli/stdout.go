@@ -49,10 +49,8 @@ func (Stdout) Read(ctx context.Context, log sources.Log, keep sources.Keep, sink
 			runs = append(runs, &run{talk: newConversation(&folder{name: sources.Stem(log.Path)}, keep, file.Modified())})
 		}
 		r := runs[len(runs)-1]
-		r.usage.add(e)
-		r.talk.add(e)
 		ended = e.endsRun()
-		return nil
+		return r.add(e)
 	})
 	if err != nil {
 		return err
@@ -73,6 +71,12 @@ func (Stdout) Read(ctx context.Context, log sources.Log, keep sources.Keep, sink
 			return err
 		}
 	}
+	return nil
+}
+
+func (r *run) add(e *event) error {
+	r.usage.add(e)
+	r.talk.add(e)
 	return nil
 }
 

@@ -17,18 +17,20 @@ const clockSlack = time.Second
 
 // stream hands each event of a log to consume, once, and placed in its turn.
 func stream(ctx context.Context, file *logfile.File, keep sources.Keep, damaged func(int, string), consume func(*event) error) error {
+	format := events(keep, consume)
+	format.Damaged = damaged
+	return file.Records(ctx, format)
+}
+
+func events(keep sources.Keep, consume func(*event) error) logfile.Format {
 	var e event
 	p := position{keep: keep}
-	return file.Records(ctx, logfile.Format{
-		Decode:  e.decode,
-		Damaged: damaged,
-		Apply: func(logfile.Span) error {
-			if !p.advance(&e) {
-				return nil
-			}
-			return consume(&e)
-		},
-	})
+	return logfile.Format{Decode: e.decode, Apply: func(logfile.Span) error {
+		if !p.advance(&e) {
+			return nil
+		}
+		return consume(&e)
+	}}
 }
 
 // A position is what must be remembered of earlier events to place the next one.

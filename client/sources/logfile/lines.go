@@ -25,12 +25,12 @@ type line struct {
 
 // eachLine measures a line that overflows the read buffer before it reads it again in one piece. That
 // way a long line takes one allocation, and a line over the limit takes none.
-func (f *File) eachLine(visit func(line) error) error {
+func (f *File) eachLine(from cursor, visit func(line) error) error {
 	reader := readers.Get().(*bufio.Reader)
-	reader.Reset(f.reader())
+	reader.Reset(io.NewSectionReader(f.text, from.offset, f.Size()-from.offset))
 	defer release(reader)
 
-	for l := (line{}); !l.open; {
+	for l := (line{number: from.lines, offset: from.offset}); !l.open; {
 		l = line{number: l.number + 1, offset: l.offset + l.size}
 		text, err := reader.ReadSlice('\n')
 		l.text, l.size = text, int64(len(text))

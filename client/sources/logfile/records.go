@@ -37,12 +37,30 @@ func (d Damage) Error() string { return string(d) }
 // Records reads every record, even one that shares its line with the debris of a crash. A file that has
 // damaged lines and no record gives sources.ErrNotALog, in place of a report on each line.
 func (f *File) Records(ctx context.Context, format Format) error {
-	r := recordReader{Format: format}
-	err := f.eachLine(func(l line) error {
+	return f.records(ctx, format, &cursor{})
+}
+
+// A cursor is how far a file's whole lines have been read.
+type cursor struct {
+	offset int64
+	lines  int
+	// records counts those applied, and overshot is true if any was on a line that had not ended.
+	records  int
+	overshot bool
+}
+
+func (f *File) records(ctx context.Context, format Format, at *cursor) error {
+	r := recordReader{Format: format, found: at.records > 0}
+	r.Apply = func(s Span) error {
+		at.records++
+		return format.Apply(s)
+	}
+	err := f.eachLine(*at, func(l line) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		var err error
+		before := at.records
 		switch {
 		case l.text != nil:
 			err = r.read(l)
@@ -50,6 +68,11 @@ func (f *File) Records(ctx context.Context, format Format) error {
 			r.stream(l)
 		default:
 			r.damage(l, ErrTooLong)
+		}
+		if l.open {
+			at.overshot = at.records > before || len(r.pending) > 0
+		} else {
+			at.offset, at.lines = l.offset+l.size, l.number
 		}
 		if r.found {
 			r.report()

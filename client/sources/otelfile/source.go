@@ -4,6 +4,7 @@ package otelfile
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -93,17 +94,24 @@ func (Source) Read(ctx context.Context, log sources.Log, keep sources.Keep, sink
 	}
 	delete(bySession, "")
 	for _, id := range slices.Sorted(maps.Keys(bySession)) {
-		session, turns := otlp.Fold(id, bySession[id])
-		for _, turn := range turns {
-			if err := sink.Turn(id, turn); err != nil {
-				return err
-			}
-		}
-		if len(turns) > 0 {
-			if err := sink.Session(session, chroniclev1.Fidelity_FIDELITY_TELEMETRY); err != nil {
-				return err
-			}
+		last := bySession[id][len(bySession[id])-1]
+		stamp := fmt.Sprint(len(bySession[id]), last.TraceId, last.SpanId)
+		if err := sources.IfChanged(sink, id, stamp, func() error { return send(id, bySession[id], sink) }); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func send(id string, spans []*chroniclev1.Span, sink sources.Sink) error {
+	session, turns := otlp.Fold(id, spans)
+	if len(turns) == 0 {
+		return nil
+	}
+	for _, turn := range turns {
+		if err := sink.Turn(id, turn); err != nil {
+			return err
+		}
+	}
+	return sink.Session(session, chroniclev1.Fidelity_FIDELITY_TELEMETRY)
 }

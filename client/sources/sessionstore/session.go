@@ -65,14 +65,20 @@ func newSession(r row, inVSCode bool, keep sources.Keep) *session {
 	return s
 }
 
-func (s *session) load(ctx context.Context, db *database) error {
-	for _, table := range []struct {
-		name string
-		add  func(row)
-	}{
+type table struct {
+	name string
+	add  func(row)
+}
+
+func (s *session) tables() []table {
+	return []table{
 		{"turns", s.addTurn}, {"assistant_usage_events", s.addCall}, {"session_files", s.addFile},
 		{"session_refs", s.addRef}, {"checkpoints", s.addCheckpoint},
-	} {
+	}
+}
+
+func (s *session) load(ctx context.Context, db *database) error {
+	for _, table := range s.tables() {
 		if !db.tables[table.name] {
 			continue
 		}

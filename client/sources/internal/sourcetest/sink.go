@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -139,4 +140,25 @@ func Fuzz(f *testing.F, source sources.Source, name string, seeds ...string) {
 		}
 		sink.Check(t)
 	})
+}
+
+// Follow asserts that a tail sends what Read does, as a log grows by a few bytes at a time and after a rewind.
+func Follow(t *testing.T, source interface {
+	sources.Source
+	sources.Follower
+}, name, log string,
+) {
+	dir := t.TempDir()
+	tail := source.Follow(sources.Log{Path: Write(t, dir, name, "")}, Keep)
+	var states []string
+	for size := strings.IndexByte(log, '\n'); size < len(log); size += 53 {
+		states = append(states, log[:size])
+	}
+	for _, state := range append(states, log, log[:len(log)/2], log, strings.Replace(log, "2026", "2025", 1)) {
+		want, got := Read(t, source, Write(t, dir, name, state)), &Sink{}
+		require.NoError(t, tail(t.Context(), got))
+		require.Equal(t, want.DamagedLines, got.DamagedLines)
+		a, b := &chroniclev1.SessionTurns{Session: want.Got, Turns: want.Turns}, &chroniclev1.SessionTurns{Session: got.Got, Turns: got.Turns}
+		require.True(t, proto.Equal(a, b), "after %d bytes\nread:     %v\nfollowed: %v", len(state), a, b)
+	}
 }

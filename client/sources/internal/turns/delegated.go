@@ -1,6 +1,7 @@
 package turns
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"time"
@@ -10,10 +11,10 @@ import (
 	"github.com/chronicle/chronicle/internal/extract"
 )
 
-// Delegate takes the work in a subagent's own log, which read sends to the sink that it is given. Each of
-// the subagent's turns joins the turn that was under way when it began. Call it before the first prompt.
-func (b *Builder) Delegate(read func(sources.Sink) error) error {
-	err := read(delegation{b})
+// delegate takes the work in a subagent's own log. Each of the subagent's turns joins the turn that was
+// under way when it began.
+func (b *Builder) delegate(ctx context.Context, subagent Log) error {
+	err := subagent.Read(ctx, delegation{b})
 	slices.SortStableFunc(b.delegated, func(x, y *chroniclev1.Turn) int { return x.Time.AsTime().Compare(y.Time.AsTime()) })
 	if sources.Missing(err) || errors.Is(err, sources.ErrNotALog) {
 		return nil
