@@ -18,6 +18,7 @@ func (a *app) reindexCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "reindex [PATH...]", Short: "Import logs, and check and repair the store",
 		Long: "Import what is new in the usual places, or the given files and folders, and then sync.\n" +
+			"It also fetches the coding agent's tasks and Copilot's reviews from GitHub, if those are turned on.\n" +
 			"A damaged store is set aside and rebuilt. Every query imports by itself, so this is seldom needed.",
 	}
 	cmd.Flags().BoolVar(&r.Force, "force", false, "read every log again, changed or not")
@@ -33,6 +34,11 @@ func (a *app) reindexCommand() *cobra.Command {
 		var done laptop.Reindexed
 		if a.opened, done, err = laptop.Reindex(cmd.Context(), o, r); err != nil {
 			return err
+		}
+		if len(paths) == 0 {
+			if err := a.opened.Pull(cmd.Context(), r.Force, &done); err != nil {
+				return err
+			}
 		}
 		printReindexed(a.printer(), done)
 		if len(paths) > 0 && done.Found == done.Failed {

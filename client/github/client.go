@@ -24,10 +24,17 @@ func Host(settings config.GitHub) string {
 	return strings.TrimPrefix(strings.ToLower(address.Host), "api.")
 }
 
-// Connect returns a client of the configured GitHub, or nil if there is no token for it. It finds
-// the token where gh does, and then asks gh.
+// Connect returns a client of the configured GitHub, or nil if there is no token for it.
 func Connect(ctx context.Context, settings config.GitHub, getenv func(string) string) (*github.Client, error) {
-	host := Host(settings)
+	token := findToken(ctx, Host(settings), getenv)
+	if token == "" {
+		return nil, nil
+	}
+	return newClient(settings, token)
+}
+
+// findToken looks where gh does, and then asks gh.
+func findToken(ctx context.Context, host string, getenv func(string) string) string {
 	token := cmp.Or(getenv("GH_TOKEN"), getenv("GITHUB_TOKEN"))
 	if host != publicHost {
 		token = cmp.Or(getenv("GH_ENTERPRISE_TOKEN"), getenv("GITHUB_ENTERPRISE_TOKEN"), token)
@@ -36,11 +43,12 @@ func Connect(ctx context.Context, settings config.GitHub, getenv func(string) st
 		printed, _ := exec.CommandContext(ctx, "gh", "auth", "token", "--hostname", host).Output() // gh may be absent or signed out
 		token = string(printed)
 	}
-	if token = strings.TrimSpace(token); token == "" {
-		return nil, nil
-	}
-	options := []github.ClientOptionsFunc{github.WithAuthToken(token)}
-	if host != publicHost {
+	return strings.TrimSpace(token)
+}
+
+func newClient(settings config.GitHub, token string, options ...github.ClientOptionsFunc) (*github.Client, error) {
+	options = append(options, github.WithAuthToken(token))
+	if Host(settings) != publicHost {
 		options = append(options, github.WithEnterpriseURLs(settings.URL, settings.URL))
 	}
 	return github.NewClient(options...)

@@ -45,11 +45,15 @@ func (Secret) String() string { return redact.Mask }
 // MarshalText masks the secret in JSON and YAML too.
 func (Secret) MarshalText() ([]byte, error) { return []byte(redact.Mask), nil }
 
-// GitHub is how the laptop looks pull requests up.
+// GitHub is how the laptop looks pull requests up, and what it imports from there.
 type GitHub struct {
 	Lookup  bool          `yaml:"lookup"`
 	URL     string        `yaml:"url"`
 	Timeout time.Duration `yaml:"timeout"`
+
+	CodingAgent bool `yaml:"coding_agent"`
+	CodeReview  bool `yaml:"code_review"`
+	ReviewDays  int  `yaml:"review_days"`
 }
 
 // Keep is how many characters of each text are stored.
@@ -137,7 +141,7 @@ type Timeouts struct {
 // Default returns the settings of a laptop on which nothing was set up.
 func Default() Config {
 	return Config{
-		GitHub:        GitHub{Lookup: true, Timeout: 3 * time.Second},
+		GitHub:        GitHub{Lookup: true, Timeout: 3 * time.Second, ReviewDays: 90},
 		Keep:          Keep{Prompt: 1000, Response: 5000},
 		Auth:          defaultAuth(),
 		Elasticsearch: Elasticsearch{IndexPrefix: "chronicle"},
