@@ -3,15 +3,20 @@ package commands
 import (
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/chronicle/chronicle/client/github"
+	"github.com/chronicle/chronicle/client/indexer"
 	"github.com/chronicle/chronicle/client/laptop"
 	"github.com/chronicle/chronicle/client/render"
 	"github.com/chronicle/chronicle/client/sync"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/limits"
 	"github.com/chronicle/chronicle/services/host"
 )
 
@@ -43,7 +48,11 @@ func (a *app) statusCommand() *cobra.Command {
 				held += ", the last " + p.When(last.AsTime())
 			}
 			p.Printf("  %s\n", held)
-			printSources(p, l, inventory)
+			report.Problems = append(report.Problems, l.Indexer().PullProblems(l.Feeds())...)
+			printSources(p, l, inventory, report.Problems)
+			if failure := lastHookFailure(l.Settings.Home); failure != "" {
+				p.Printf("\n%s  the last run failed: %s", p.Paint(render.Bold, "Hook"), render.Line(failure))
+			}
 			if len(report.Problems) > 0 {
 				p.Printf("")
 				printProblems(p, report.Problems)
@@ -61,8 +70,9 @@ func (a *app) statusCommand() *cobra.Command {
 	}
 }
 
-func printSources(p render.Printer, l *laptop.Laptop, inventory []*chroniclev1.SessionCopies) {
-	sessions, places := map[string]int{}, map[string][]string{}
+// printSources has a row for each source that has something to say, and then names the rest.
+func printSources(p render.Printer, l *laptop.Laptop, inventory []*chroniclev1.SessionCopies, problems []indexer.Problem) {
+	sessions, places, faults := map[string]int{}, map[string][]string{}, map[string]string{}
 	for _, session := range inventory {
 		for _, stamp := range session.GetCopies() {
 			if stamp.GetTurnCount() > 0 {
@@ -72,14 +82,50 @@ func printSources(p render.Printer, l *laptop.Laptop, inventory []*chroniclev1.S
 	}
 	for _, source := range l.Indexer().Sources {
 		sessions[source.Name()] += 0
-		places[source.Name()] = slices.DeleteFunc(source.Places(l.Machine), func(place string) bool {
-			_, err := os.Stat(place)
-			return err != nil
-		})
+		for _, place := range source.Places(l.Machine) {
+			if _, err := os.Stat(place); err == nil {
+				places[source.Name()] = append(places[source.Name()], underHome(l.Machine.Home, place))
+			}
+		}
 	}
-	rows := [][]string{{"SOURCE", "SESSIONS", "FOUND IN"}}
+	for _, feed := range l.Feeds() {
+		sessions[feed.Name()] += 0
+		places[feed.Name()] = []string{github.Host(l.Settings.GitHub)}
+	}
+	for _, problem := range slices.SortedStableFunc(slices.Values(problems), byAge) {
+		faults[problem.Source] = limits.Cut(problem.Cause, 200)
+	}
+	rows := [][]string{{"SOURCE", "SESSIONS", "FOUND IN", "LAST ERROR"}}
+	var absent []string
 	for _, name := range slices.Sorted(maps.Keys(sessions)) {
-		rows = append(rows, []string{name, render.Number(sessions[name]), strings.Join(places[name], ", ")})
+		if sessions[name] == 0 && len(places[name]) == 0 && faults[name] == "" {
+			absent = append(absent, name)
+			continue
+		}
+		rows = append(rows, []string{name, render.Number(sessions[name]), strings.Join(places[name], ", "), faults[name]})
 	}
-	p.Table(rows)
+	if len(rows) > 1 {
+		p.Table(rows)
+	}
+	if len(absent) > 0 {
+		p.Printf("%s", p.Paint(render.Dim, "No sessions from: "+strings.Join(absent, ", ")))
+	}
+}
+
+// byAge orders problems by when their files were last written.
+func byAge(a, b indexer.Problem) int {
+	written := func(path string) time.Time {
+		if info, err := os.Stat(path); err == nil {
+			return info.ModTime()
+		}
+		return time.Time{}
+	}
+	return written(a.Path).Compare(written(b.Path))
+}
+
+func underHome(home, path string) string {
+	if rest, ok := strings.CutPrefix(path, home+string(filepath.Separator)); ok && home != "" {
+		return filepath.Join("~", rest)
+	}
+	return path
 }

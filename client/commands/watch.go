@@ -1,0 +1,56 @@
+package commands
+
+import (
+	"context"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/chronicle/chronicle/client/laptop"
+	"github.com/chronicle/chronicle/client/sync"
+)
+
+func (a *app) watchCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "watch", Short: "Import and sync each turn as it is written", Args: cobra.NoArgs,
+		Long: "Stay running, and import and sync whatever the agents write to their logs, within seconds.",
+	}
+	a.localFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		ctx := cmd.Context()
+		l, err := a.laptop(ctx)
+		if err != nil {
+			return err
+		}
+		if os.Getenv("GOGC") == "" { // this process stays, so its memory matters more than its speed
+			debug.SetGCPercent(100)
+		}
+		l.Indexer().Follow()
+		said := "nothing yet"
+		return l.Indexer().Watch(ctx, func() bool {
+			err := catchUp(ctx, l)
+			a.progress.Clear()
+			switch {
+			case ctx.Err() != nil:
+			case err != nil && err.Error() != said:
+				said = err.Error()
+				a.warn("will keep trying: %s", laptop.Explain(err))
+			case err == nil && said != "":
+				said = ""
+				a.printer().Printf("Up to date, and watching for new turns.")
+			}
+			return err == nil
+		})
+	}
+	return cmd
+}
+
+// catchUp imports what is new, and syncs it if there is an account.
+func catchUp(ctx context.Context, l *laptop.Laptop) error {
+	if _, err := l.Refresh(ctx); err != nil || l.Remote == nil {
+		return err
+	}
+	_, err := l.Sync(ctx, sync.Options{})
+	return err
+}
