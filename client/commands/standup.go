@@ -57,6 +57,7 @@ func (a *app) standup(ctx context.Context, r *chroniclev1.GetStandupRequest) (*c
 	if err != nil {
 		return nil, err
 	}
+	relaxCollector()
 	return chroniclev1.NewInsightsServiceClient(history).GetStandup(ctx, r)
 }
 

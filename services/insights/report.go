@@ -2,6 +2,7 @@ package insights
 
 import (
 	"context"
+	"fmt"
 	"runtime/debug"
 
 	"google.golang.org/protobuf/proto"
@@ -14,6 +15,9 @@ import (
 // rulesVersion changes when the same history would give another report. It keeps builds that
 // carry no version of their own from reading each other's reports.
 const rulesVersion = "1"
+
+// mostTurns bounds the memory of a report, which holds its turns all at once.
+const mostTurns = 100_000
 
 func codeVersion() string {
 	if build, ok := debug.ReadBuildInfo(); ok {
@@ -36,6 +40,9 @@ func report[R proto.Message](ctx context.Context, s *Service, w window, variant 
 	}
 	if before.GetTurnCount() == 0 {
 		return build(nil), nil
+	}
+	if before.GetTurnCount() > mostTurns {
+		return none, invalid(fmt.Errorf("the period has %d turns, and a report covers %d at most; choose a shorter one, or one repository", before.GetTurnCount(), mostTurns))
 	}
 	name := string(none.ProtoReflect().Descriptor().Name())
 	key := cache.NewKey(name, s.version, auth.From(ctx), w.repo, w.branch, w.agent, variant, before.GetTurnCount(), before.GetFingerprint())

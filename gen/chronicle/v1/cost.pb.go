@@ -346,7 +346,8 @@ func (x *CostRow) GetPreviousDollars() float64 {
 type Cost struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The cost at list price, whether or not a plan's allowance covered it. Each call counts in AI
-	// credits or in premium requests, as it was billed, and never in both.
+	// credits or in premium requests, as it was billed, and never in both. Calls to the person's own
+	// provider are estimated at the same token prices.
 	Dollars float64 `protobuf:"fixed64,1,opt,name=dollars,proto3" json:"dollars,omitempty"`
 	// The part of dollars that was worked out from prices because the log recorded no cost.
 	EstimatedDollars float64 `protobuf:"fixed64,2,opt,name=estimated_dollars,json=estimatedDollars,proto3" json:"estimated_dollars,omitempty"`

@@ -4,9 +4,9 @@ package advice
 
 import (
 	"slices"
-	"strings"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/agent"
 	"github.com/chronicle/chronicle/services/insights/internal/history"
 )
 
@@ -16,7 +16,7 @@ const mostCited = 10
 // Personal returns the sessions that a person steered, oldest first. Nobody's habits show in a code review.
 func Personal(h history.History) history.History {
 	h = slices.DeleteFunc(slices.Clone(h), func(s *chroniclev1.SessionTurns) bool {
-		return strings.HasSuffix(s.GetSession().GetAgent(), "code-review")
+		return s.GetSession().GetAgent() == agent.CodeReview
 	})
 	slices.SortStableFunc(h, func(a, b *chroniclev1.SessionTurns) int {
 		return a.GetTurns()[0].GetTime().AsTime().Compare(b.GetTurns()[0].GetTime().AsTime())

@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 
@@ -16,6 +17,8 @@ type Agent struct {
 	// promptFiles is true if saved prompts are prompt files, and not skills.
 	promptFiles bool
 	skills      string
+	// skillMark is typed before a skill's name, if that is not a slash.
+	skillMark string
 }
 
 var anyAgent = Agent{
@@ -37,9 +40,24 @@ var agents = map[string]Agent{
 		PickModel: "use the model picker", DisableTools: "untick the servers that you do not need under Configure Tools",
 		Instructions: ".github/copilot-instructions.md", skills: ".github/skills", promptFiles: true,
 	},
+	agent.ClaudeCode: {
+		Plan: "switch to plan mode with Shift+Tab", Delegate: "say “use a subagent to find …”", Mention: "name the file with `@path`",
+		Compact: "run `/compact`", NewSession: "run `/clear`", Rewind: "run `/rewind`",
+		PickModel: "use `/model`", DisableTools: "turn off the servers that you do not need with `/mcp`",
+		Instructions: "CLAUDE.md", skills: ".claude/skills",
+	},
+	agent.Codex: {
+		Plan: "start with `/plan`", Delegate: anyAgent.Delegate, Mention: "name the file with `@path`",
+		Compact: "run `/compact`", NewSession: "run `/new`", Rewind: anyAgent.Rewind,
+		PickModel: "use `/model`", DisableTools: anyAgent.DisableTools,
+		Instructions: "AGENTS.md", skills: ".agents/skills", skillMark: "$",
+	},
 }
 
-// SavedPrompt returns the file that makes a prompt available as /name.
+// Invoke returns what to type to use a saved prompt.
+func (a Agent) Invoke(name string) string { return cmp.Or(a.skillMark, "/") + name }
+
+// SavedPrompt returns the file that saves a prompt under a name.
 func (a Agent) SavedPrompt(name, description, text string) *chroniclev1.Draft {
 	if !a.promptFiles {
 		return a.Skill(name, description, text)

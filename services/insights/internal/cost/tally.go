@@ -41,8 +41,7 @@ func (t *tally) add(step history.Step, charges []pricing.Charge) {
 		cost.Dollars += charge.Dollars
 		if charge.Estimated {
 			cost.EstimatedDollars += charge.Dollars
-			fromTokens := charge.Usage.GetNanoAiu() != charge.Call.GetUsage().GetNanoAiu()
-			cost.Partial = cost.GetPartial() || fromTokens && charge.Call.GetBasis() == chroniclev1.UsageBasis_USAGE_BASIS_PARTIAL
+			cost.Partial = cost.GetPartial() || charge.Partial
 		}
 		if charge.Unpriced {
 			cost.UnpricedCalls += max(1, charge.Call.GetRequestCount())

@@ -12,11 +12,11 @@ import (
 type History []*chroniclev1.SessionTurns
 
 // Append adds a page of ListTurns, whose first session may go on from the page before. It drops
-// the agent's prose, which is most of a turn's size and evidence of nothing.
+// what no report reads, above all the agent's prose, which is most of a turn's size.
 func (h History) Append(page []*chroniclev1.SessionTurns) History {
 	for _, session := range page {
 		for _, turn := range session.GetTurns() {
-			turn.Response, turn.Checkpoints = "", nil
+			turn.Response, turn.Checkpoints, turn.Files, turn.Usage = "", nil, nil, nil
 		}
 		if last := len(h) - 1; last >= 0 && h[last].GetSession().GetId() == session.GetSession().GetId() {
 			h[last].Turns = append(h[last].Turns, session.GetTurns()...)

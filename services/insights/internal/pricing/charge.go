@@ -19,8 +19,8 @@ type Scheme int
 
 // The schemes.
 const (
-	// Credits charges for tokens.
-	Credits Scheme = iota
+	// ByToken charges for tokens, in AI credits or on the person's own provider's bill.
+	ByToken Scheme = iota
 	// PremiumRequests charges for each prompt, whatever its size.
 	PremiumRequests
 )
@@ -33,6 +33,8 @@ type Charge struct {
 	Dollars float64
 	// Estimated is true if Dollars comes from the price table.
 	Estimated bool
+	// Partial is true if that estimate is from only some of the tokens.
+	Partial bool
 	// Unpriced is true if the call used something whose cost is unknown.
 	Unpriced bool
 }
@@ -68,12 +70,15 @@ func (t *Table) Bill(session *chroniclev1.Session, turn *chroniclev1.Turn) Bill 
 }
 
 func (t *Table) scheme(session *chroniclev1.Session, turn *chroniclev1.Turn) Scheme {
+	if slices.ContainsFunc(turn.GetModelCalls(), (*chroniclev1.ModelCall).GetOwnProvider) {
+		return ByToken
+	}
 	// The CLI logs premium requests under either scheme, but VS Code shows only the one in force.
 	showsRequests := session.GetAgent() == agent.VSCode && slices.ContainsFunc(turn.GetModelCalls(), hasRequests) && !slices.ContainsFunc(turn.GetModelCalls(), hasCredits)
 	if t.annual || showsRequests || turn.GetTime().AsTime().Before(creditsBegan) {
 		return PremiumRequests
 	}
-	return Credits
+	return ByToken
 }
 
 func hasRequests(call *chroniclev1.ModelCall) bool {
@@ -93,17 +98,21 @@ func (t *Table) chargeTokens(charges []Charge) {
 			c.Dollars = float64(max(0, c.Usage.GetNanoAiu())) / nanoAIUPerDollar
 			continue
 		}
-		// A recorded zero is either another provider's call, or one whose cost is on another call.
-		if c.Usage.NanoAiu != nil && billed && !c.Call.GetOwnProvider() {
+		recordedZero := c.Usage.NanoAiu != nil && !c.Call.GetOwnProvider()
+		if recordedZero && billed { // its cost is on another call
 			continue
 		}
 		rates, ok := t.Rates(c.Call.GetModel(), c.Call)
-		if c.Unpriced = !ok || c.Call.GetOwnProvider() || c.Usage.NanoAiu != nil; c.Unpriced {
+		if c.Unpriced = !ok || recordedZero; c.Unpriced {
 			continue
 		}
 		nano := min(math.Round(rates.Of(tokens)*nanoAIUPerDollar), math.MaxInt64/2)
-		c.Dollars, c.Estimated, c.Usage = nano/nanoAIUPerDollar, true, copyOf(c.Usage)
-		c.Usage.NanoAiu = new(int64(nano))
+		c.Dollars, c.Estimated = nano/nanoAIUPerDollar, true
+		c.Partial = c.Call.GetBasis() == chroniclev1.UsageBasis_USAGE_BASIS_PARTIAL
+		if !c.Call.GetOwnProvider() { // another provider bills dollars, never credits
+			c.Usage = copyOf(c.Usage)
+			c.Usage.NanoAiu = new(int64(nano))
+		}
 	}
 }
 
@@ -113,13 +122,12 @@ func (t *Table) chargePrompt(charges []Charge, at time.Time) {
 	for i := range charges {
 		c := &charges[i]
 		recorded = recorded || hasRequests(c.Call)
-		c.Unpriced = c.Call.GetOwnProvider() && c.Usage != nil
-		if requests := c.Usage.GetPremiumRequests(); requests > 0 && !c.Unpriced {
+		if requests := c.Usage.GetPremiumRequests(); requests > 0 {
 			c.Dollars = requests * t.PremiumRequest()
 		}
 	}
 	main := slices.IndexFunc(charges, func(c Charge) bool { return !c.Call.GetBySubagent() && !c.Call.GetCompaction() })
-	if recorded || main < 0 || charges[main].Call.GetOwnProvider() {
+	if recorded || main < 0 {
 		return
 	}
 	c := &charges[main]

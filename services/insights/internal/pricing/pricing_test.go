@@ -71,7 +71,7 @@ func TestBill(t *testing.T) {
 		"more cached than sent":             {on("gpt-5.4").Call(10, 1e6, -4, -1), 0.25, true, false},
 		"an unknown model":                  {on("gpt-5.4-turbo").Call(1e6, 0, 0, 0), 0, false, true},
 		"a recorded zero":                   {with(on("gpt-5.4").Call(1e5, 0, 0, 0), nano(0)), 0, false, true},
-		"the person's own provider":         {with(on("gpt-5.4").Call(1e5, 0, 0, 0), func(c *chroniclev1.ModelCall) { c.OwnProvider = true }), 0, false, true},
+		"the person's own provider":         {with(inMarch("gpt-5.4").Call(1e5, 0, 0, 0), func(c *chroniclev1.ModelCall) { c.OwnProvider = true }), 0.25, true, false},
 		"one prompt, however many calls":    {inMarch("claude-opus-4.6").Call(1e6, 0, 0, 0).Call(1e6, 0, 0, 0), 0.12, true, false},
 		"recorded requests win":             {with(inMarch("claude-opus-4.6").Call(1, 0, 0, 0), requests), 0.36, false, false},
 		"no multiplier":                     {inMarch("kimi-k3").Call(1, 0, 0, 0), 0, false, true},
@@ -83,6 +83,7 @@ func TestBill(t *testing.T) {
 			assert.InDelta(t, c.dollars, bill.Dollars(), 1e-12)
 			assert.Equal(t, c.estimated, bill.Charges[0].Estimated, "estimated")
 			assert.Equal(t, c.unpriced, bill.Charges[0].Unpriced, "unpriced")
+			assert.False(t, c.session.LastCall().GetOwnProvider() && bill.Charges[0].Usage.NanoAiu != nil, "another provider billed credits")
 			assert.True(t, proto.Equal(before, c.session.Last()), "the turn was changed")
 		})
 	}

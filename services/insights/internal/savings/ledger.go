@@ -88,7 +88,7 @@ func newLedger(h history.History, prices *pricing.Table) *ledger {
 
 func (l *ledger) callOf(charge pricing.Charge, t *turn) (call, bool) {
 	logged, tokens := charge.Call, pricing.TokensOf(charge.Usage)
-	if t.bill.Scheme != pricing.Credits || logged.GetBySubagent() || logged.GetCompaction() || charge.Dollars == 0 || tokens.Input() == 0 {
+	if t.bill.Scheme != pricing.ByToken || logged.GetBySubagent() || logged.GetCompaction() || charge.Dollars == 0 || tokens.Input() == 0 {
 		return call{}, false
 	}
 	rates, ok := l.prices.Rates(logged.GetModel(), logged)

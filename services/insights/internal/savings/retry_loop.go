@@ -20,7 +20,7 @@ func retryLoop(l *ledger) (*chroniclev1.Tip, bool) {
 	for _, s := range l.sessions {
 		for _, t := range s.turns {
 			found := longestLoop(t.GetToolCalls())
-			if len(found.at) < fewestFailures || t.bill.Scheme != pricing.Credits || t.bill.Dollars() == 0 {
+			if len(found.at) < fewestFailures || t.bill.Scheme != pricing.ByToken || t.bill.Dollars() == 0 {
 				continue
 			}
 			// Logs do not tie model calls to tool calls, so the turn's cost is shared out evenly.

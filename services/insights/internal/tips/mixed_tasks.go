@@ -12,7 +12,7 @@ import (
 
 // mixedTasks finds sessions that go on from one task to others that have nothing to do with it.
 func mixedTasks(h *habits) (found, bool) {
-	const fewestTasks, fewestSessions = 3, 2
+	const fewestTasks, fewestSessions, leastPercent = 3, 2, 10
 	var evidence advice.Evidence
 	var example []*turn
 	switches := 0
@@ -22,7 +22,7 @@ func mixedTasks(h *habits) (found, bool) {
 			example, switches = tasks, switches+len(tasks)-1
 		}
 	}
-	if evidence.Len() < fewestSessions {
+	if evidence.Len() < fewestSessions || 100*evidence.Len() < leastPercent*len(h.sessions) {
 		return found{}, false
 	}
 	return found{evidence.Cite(&chroniclev1.Tip{

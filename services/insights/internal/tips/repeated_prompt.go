@@ -45,10 +45,10 @@ func repeatedPrompt(h *habits) (found, bool) {
 	}
 	text := strings.TrimSpace(repeats[len(repeats)-1].GetPrompt())
 	name := prompt.Slug(text)
-	draft := evidence.Agent().SavedPrompt(name, headline.Of(text), text)
-	action := fmt.Sprintf("Save this as %s, and type `/%s` instead.", draft.GetPath(), name)
+	draft, invoke := evidence.Agent().SavedPrompt(name, headline.Of(text), text), evidence.Agent().Invoke(name)
+	action := fmt.Sprintf("Save this as %s, and type `%s` instead.", draft.GetPath(), invoke)
 	if slices.ContainsFunc(repeats, func(t *turn) bool { return strings.TrimSpace(t.GetPrompt()) != text }) {
-		action = fmt.Sprintf("Save this as %s without the part that changes, and type `/%s` and that part instead.", draft.GetPath(), name)
+		action = fmt.Sprintf("Save this as %s without the part that changes, and type `%s` and that part instead.", draft.GetPath(), invoke)
 	}
 	return found{evidence.Cite(&chroniclev1.Tip{
 		Id: "repeated-prompt", Topic: workflow, Title: "Save the prompt that you keep typing", Advice: action, Draft: draft,

@@ -29,7 +29,7 @@ func skillCandidate(h *habits) (found, bool) {
 		if len(t.GetSkills()) > 0 || count(t.GetToolCalls(), func(call *chroniclev1.ToolCall) bool { return call.GetCommand() != "" }) < fewestSteps {
 			continue
 		}
-		names, steps := procedureOf(t)
+		names, steps := procedureOf(t, mostSteps)
 		if len(names) < fewestSteps || len(names) > mostSteps {
 			continue
 		}
@@ -60,10 +60,10 @@ func skillCandidate(h *habits) (found, bool) {
 }
 
 // procedureOf returns the commands that worked in a turn, by name and in full, without the checks
-// and version control that are part of any task.
-func procedureOf(t *turn) (names, steps []string) {
+// and version control that are part of any task. It stops once it has more than most.
+func procedureOf(t *turn, most int) (names, steps []string) {
 	for _, call := range t.GetToolCalls() {
-		if !history.Succeeded(call) || len(call.GetActions()) > 0 || strings.ContainsAny(call.GetCommand(), "\n`") {
+		if !history.Succeeded(call) || len(call.GetActions()) > 0 || strings.ContainsAny(call.GetCommand(), "\n`") || len(names) > most {
 			continue
 		}
 		if c, ok := shell.Main(call.GetCommand()); ok && c.Program != "git" && c.Program != "gh" && !slices.Contains(names, c.Name()) {

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/agent"
 	"github.com/chronicle/chronicle/services/insights/internal/history"
 	"github.com/chronicle/chronicle/services/insights/internal/historytest"
 )
@@ -68,7 +69,7 @@ func TestOnlyTheStrongestComparisonRanksByWeight(t *testing.T) {
 func TestCodeReviewsAreLeftOut(t *testing.T) {
 	h := split("Change a.go", "tidy", 8)
 	for _, s := range h {
-		s.Session.Agent = "copilot-code-review"
+		s.Session.Agent = agent.CodeReview
 	}
 	assert.Empty(t, Report(h).GetTips())
 }
