@@ -32,7 +32,7 @@ func (p Printer) CostTips(tips *chroniclev1.GetCostTipsResponse) {
 		p.Printf("\nWhere it went")
 	}
 	for _, driver := range tips.GetDrivers() {
-		p.Printf("  %3.0f%%  %8s  %s", 100*driver.GetShare(), Dollars(driver.GetDollars()), p.fit(Line(driver.GetName()), 18))
+		p.Printf("  %3.0f%%  %8s  %s", 100*driver.GetShare(), Dollars(driver.GetDollars()), p.fit(Join(Line(driver.GetName()), ShortID(driver.GetSessionId())), 18))
 	}
 	note := tips.GetNote()
 	if len(tips.GetTips()) > 1 {

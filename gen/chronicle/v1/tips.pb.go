@@ -769,7 +769,9 @@ type CostDriver struct {
 	// What it cost.
 	Dollars float64 `protobuf:"fixed64,2,opt,name=dollars,proto3" json:"dollars,omitempty"`
 	// Its share of the total, from 0 to 1.
-	Share         float64 `protobuf:"fixed64,3,opt,name=share,proto3" json:"share,omitempty"`
+	Share float64 `protobuf:"fixed64,3,opt,name=share,proto3" json:"share,omitempty"`
+	// The id of the session, if that is what it is.
+	SessionId     string `protobuf:"bytes,4,opt,name=session_id,json=sessionId,proto3" json:"session_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -823,6 +825,13 @@ func (x *CostDriver) GetShare() float64 {
 		return x.Share
 	}
 	return 0
+}
+
+func (x *CostDriver) GetSessionId() string {
+	if x != nil {
+		return x.SessionId
+	}
+	return ""
 }
 
 var File_chronicle_v1_tips_proto protoreflect.FileDescriptor
@@ -881,12 +890,14 @@ const file_chronicle_v1_tips_proto_rawDesc = "" +
 	"\x05basis\x18\x02 \x01(\x0e2\x19.chronicle.v1.SavingBasisR\x05basis\x12\x1e\n" +
 	"\n" +
 	"arithmetic\x18\x03 \x01(\tR\n" +
-	"arithmetic\"P\n" +
+	"arithmetic\"o\n" +
 	"\n" +
 	"CostDriver\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\adollars\x18\x02 \x01(\x01R\adollars\x12\x14\n" +
-	"\x05share\x18\x03 \x01(\x01R\x05share*\x81\x01\n" +
+	"\x05share\x18\x03 \x01(\x01R\x05share\x12\x1d\n" +
+	"\n" +
+	"session_id\x18\x04 \x01(\tR\tsessionId*\x81\x01\n" +
 	"\bTipTopic\x12\x19\n" +
 	"\x15TIP_TOPIC_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11TIP_TOPIC_FEATURE\x10\x01\x12\x17\n" +

@@ -61,6 +61,3 @@ func Tokens(n int64) string {
 	}
 	return fmt.Sprint(n)
 }
-
-// ShortID returns the start of a session's id, which `chronicle show` accepts.
-func ShortID(id string) string { return limits.Cut(id, 8) }

@@ -4,12 +4,12 @@ import (
 	"fmt"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/headline"
 	"github.com/chronicle/chronicle/services/insights/internal/prose"
 )
 
 // A compaction is one that could have been made before a turn.
 type compaction struct {
-	session *session
 	turn    *turn
 	context int64
 	calls   int
@@ -41,8 +41,8 @@ func lateCompaction(l *ledger) (*chroniclev1.Tip, bool) {
 	}
 	return r.finish(&chroniclev1.Tip{
 		Id: "late-compaction", Title: "Compact long sessions sooner",
-		Finding: fmt.Sprintf("One earlier compaction would have paid for itself in %s. In %s the best moment was before turn %d (%s): the context had %s tokens, and %s carried them.",
-			prose.Count(r.cases, "session"), prose.ShortID(best.session.GetId()), best.turn.GetIndex()+1, prose.Quote(best.turn.GetPrompt()),
+		Finding: fmt.Sprintf("One earlier compaction would have paid for itself in %s. It would have saved most before turn %d (%s): the context had %s tokens, and %s carried them.",
+			prose.Count(r.cases, "session"), best.turn.GetIndex()+1, prose.Quote(headline.Of(best.turn.GetPrompt())),
 			prose.Tokens(best.context), prose.Count(best.calls, "more call")),
 		Advice: fmt.Sprintf("When a step is finished and the context is near %s tokens, %s.", prose.Tokens(best.context), r.evidence().Agent().Compact),
 	}, fmt.Sprintf("%s for %s tokens fewer in every later call − %s to compact and cache the summary = %s",
@@ -62,7 +62,7 @@ func bestCompaction(s *session) compaction {
 			continue
 		}
 		later := s.carryFrom(t.first)
-		c := compaction{session: s, turn: t, context: context, calls: later.requests, spared: float64(context-compactedTokens) * later.rate}
+		c := compaction{turn: t, context: context, calls: later.requests, spared: float64(context-compactedTokens) * later.rate}
 		c.price = compactionAfter(before) + compactedTokens*(next.newRate()-next.oldRate())
 		if c.saving() > best.saving() {
 			best = c

@@ -72,7 +72,7 @@ func TestDrivers(t *testing.T) {
 	for _, driver := range Report(h, prices).GetDrivers() {
 		got = append(got, fmt.Sprintf("%s %.2f %.2f", driver.GetName(), driver.GetDollars(), driver.GetShare()))
 	}
-	assert.ElementsMatch(t, []string{"Model claude-sonnet-4.6 1.20 1.00", "Session b “Big” 1.20 1.00", "Output 0.90 0.75"}, got)
+	assert.ElementsMatch(t, []string{"Model claude-sonnet-4.6 1.20 1.00", "Session “Big” 1.20 1.00", "Output 0.90 0.75"}, got)
 }
 
 func TestNoCountersGiveAnImpossibleSaving(t *testing.T) {
