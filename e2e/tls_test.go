@@ -1,15 +1,8 @@
 package e2e
 
 import (
-	"crypto/ecdsa"
-	"crypto/elliptic"
-	"crypto/rand"
 	"crypto/tls"
-	"crypto/x509"
-	"encoding/pem"
-	"net"
 	"net/http"
-	"os"
 	"path/filepath"
 	"testing"
 	"time"
@@ -24,30 +17,9 @@ import (
 	"github.com/chronicle/chronicle/e2e/cluster"
 )
 
-// issue writes a self-signed certificate for loopback, which is its own authority, and returns a client that has it.
-func issue(t *testing.T, folder string) *tls.Config {
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	require.NoError(t, err)
-	template := &x509.Certificate{
-		NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, IsCA: true, BasicConstraintsValid: true,
-		KeyUsage: x509.KeyUsageDigitalSignature | x509.KeyUsageCertSign,
-	}
-	template.Subject.CommonName = rand.Text()
-	certificate, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
-	require.NoError(t, err)
-	encodedKey, err := x509.MarshalPKCS8PrivateKey(key)
-	require.NoError(t, err)
-	encoded := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate})
-	require.NoError(t, os.WriteFile(filepath.Join(folder, "tls.crt"), encoded, 0o600))
-	require.NoError(t, os.WriteFile(filepath.Join(folder, "tls.key"), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: encodedKey}), 0o600))
-	roots := x509.NewCertPool()
-	roots.AppendCertsFromPEM(encoded)
-	return &tls.Config{RootCAs: roots, Certificates: []tls.Certificate{{Certificate: [][]byte{certificate}, PrivateKey: key}}}
-}
-
 func TestMutualTLSWithRotation(t *testing.T) {
 	folder := t.TempDir()
-	first := issue(t, folder)
+	first := cluster.Certify(t, folder)
 	cert, key := filepath.Join(folder, "tls.crt"), filepath.Join(folder, "tls.key")
 	c := cluster.Start(t, cluster.Options{Env: []string{
 		"CHRONICLE_TLS_CERT_FILE=" + cert, "CHRONICLE_TLS_KEY_FILE=" + key, "CHRONICLE_TLS_CA_FILE=" + cert, "CHRONICLE_TLS_MUTUAL=true",
@@ -63,7 +35,7 @@ func TestMutualTLSWithRotation(t *testing.T) {
 	assert.False(t, admitted(credentials.NewTLS(&tls.Config{RootCAs: first.RootCAs})), "without a certificate")
 	assert.False(t, admitted(insecure.NewCredentials()), "in the clear")
 
-	second := issue(t, folder)
+	second := cluster.Certify(t, folder)
 	assert.True(t, admitted(credentials.NewTLS(second)))
 	assert.False(t, admitted(credentials.NewTLS(&tls.Config{RootCAs: second.RootCAs, Certificates: first.Certificates})), "with the old certificate")
 

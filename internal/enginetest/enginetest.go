@@ -7,6 +7,7 @@ package enginetest
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"testing"
 )
 
@@ -34,7 +35,23 @@ func locate(t testing.TB, variable string) string {
 	if url := os.Getenv(variable); url != "" {
 		return url
 	}
-	reason := variable + " is not set; run the tests with `make test`"
+	Lacking(t, variable+" is not set; run the tests with `make test`")
+	return ""
+}
+
+// Program returns the path of a program on the PATH, on the same terms.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		Lacking(t, name+" is not installed; .ci/run shows where to get it")
+	}
+	return path
+}
+
+// Lacking skips a test loudly for want of something, or fails it if CI is set.
+func Lacking(t testing.TB, reason string) {
+	t.Helper()
 	if os.Getenv("CI") != "" {
 		t.Fatal(reason)
 	}
@@ -47,5 +64,4 @@ func locate(t testing.TB, variable string) string {
 		list.Close()
 	}
 	t.SkipNow()
-	return ""
 }
