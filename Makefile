@@ -3,25 +3,39 @@ PACKAGES := $(addsuffix /...,$(addprefix ./,$(MODULES)))
 TOOLS := $(CURDIR)/.tools
 PYTHON := $(TOOLS)/python/bin/python
 # The race detector needs a C compiler. Without one, the tests run without it.
-RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
+RACE ?= $(if $(shell command -v $$(go env CC)),-race)
+VERSION ?= $(shell git describe --tags --always --dirty)
+IMAGE ?= chronicle:latest
+ARCH ?= $(shell go env GOARCH)
+# Or `podman build`, or `buildah build`.
+BUILDER ?= docker build
+# Everything but the race detector is built as a release is, and so shares one build cache.
+export CGO_ENABLED := 0
+export GOFLAGS := -trimpath $(GOFLAGS)
 export PATH := $(TOOLS)/bin:$(PATH)
 
-.PHONY: build test lint generate check-generated dev
+.PHONY: build test go-tests lint generate check-generated dev dist image
 
 ## build: the program, as bin/chronicle
 build:
-	CGO_ENABLED=0 go build -o bin/chronicle ./cmd/chronicle
+	go build -o bin/chronicle ./cmd/chronicle
 
 ## test: every test, on real engines that are started for the purpose
 test: build
 	@$(MAKE) --no-print-directory $(PYTHON) || echo "NO PYTHON WITH grpcio: THE PYTHON EXAMPLE WILL BE SKIPPED"
 	CHRONICLE_TEST_BINARY=$(CURDIR)/bin/chronicle CHRONICLE_TEST_PYTHON=$$(test -x $(PYTHON) && echo $(PYTHON)) \
-		scripts/engines.sh run go test $(RACE) -timeout 20m $(PACKAGES)
+		scripts/engines.sh run $(MAKE) --no-print-directory go-tests
 
-## lint: needs buf and golangci-lint
+# The end-to-end tests drive the built program, in which the race detector would see nothing.
+go-tests:
+	CGO_ENABLED=$(if $(RACE),1,0) go test $(RACE) -timeout 20m ./...
+	go test -p 1 -timeout 20m ./e2e/...
+
+## lint: needs buf, golangci-lint and shellcheck
 lint: $(TOOLS)/proto $(PYTHON)
 	buf lint proto
 	buf format --diff --exit-code proto
+	shellcheck .ci/run scripts/*.sh
 	go vet $(PACKAGES)
 	for module in $(MODULES) tools; do (cd $$module && GOWORK=off go mod tidy -diff && GOWORK=off golangci-lint run) || exit; done
 	cd examples/python && $(PYTHON) -m ruff check --no-cache && $(PYTHON) -m ruff format --no-cache --check
@@ -38,6 +52,18 @@ check-generated: $(TOOLS)/proto
 ## dev: OpenSearch, Redis and the four services on loopback, until Ctrl-C
 dev: build
 	scripts/engines.sh run scripts/dev.sh
+
+## dist: archives for Linux, macOS and Windows on amd64 and arm64, in dist/
+dist:
+	scripts/dist.sh $(VERSION)
+
+## image: the container image
+image:
+	DIST=dist/image scripts/dist.sh $(VERSION) linux/$(ARCH)
+	tar -xzOf dist/image/chronicle_*.tar.gz chronicle_$(VERSION)_linux_$(ARCH)/chronicle >dist/image/chronicle-$(ARCH)
+	cd tools && GOWORK=off go run ./caroots >../dist/image/ca-certificates.crt
+	mkdir -p dist/image/data
+	$(BUILDER) --platform linux/$(ARCH) --file deploy/image/Dockerfile --tag $(IMAGE) dist/image
 
 $(TOOLS)/proto: tools/go.mod tools/protodeps/main.go
 	cd tools && GOWORK=off GOBIN=$(TOOLS)/bin go install tool && GOWORK=off go run ./protodeps $@

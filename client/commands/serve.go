@@ -73,6 +73,10 @@ func (a *app) serveCommand() *cobra.Command {
 			return err
 		},
 	})
+	cmd.AddCommand(&cobra.Command{
+		Use: "check URL", Short: "Exit with 0 if the gateway at a URL reaches every service and the store", Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return host.CheckReady(cmd.Context(), args[0]) },
+	})
 	return cmd
 }
 

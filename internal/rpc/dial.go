@@ -10,6 +10,7 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 	_ "google.golang.org/grpc/health" // connections watch the health of each replica
 	"google.golang.org/grpc/resolver"
+	"google.golang.org/grpc/resolver/dns"
 	"google.golang.org/grpc/resolver/manual"
 	"google.golang.org/grpc/test/bufconn"
 
@@ -31,6 +32,9 @@ const serviceConfig = `{
 	}],
 	"retryThrottling": {"maxTokens": 20, "tokenRatio": 0.5}
 }`
+
+// By default gRPC looks a name up at most every 30 seconds, in which a rolling update can replace every replica.
+func init() { dns.SetMinResolutionInterval(2 * time.Second) }
 
 func dialOptions(extra ...grpc.DialOption) []grpc.DialOption {
 	return append([]grpc.DialOption{

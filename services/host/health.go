@@ -4,8 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"net/http"
+	"strings"
 	"time"
 
+	"go.opentelemetry.io/otel"
+	"go.opentelemetry.io/otel/metric"
 	"google.golang.org/grpc/health"
 	healthv1 "google.golang.org/grpc/health/grpc_health_v1"
 )
@@ -19,6 +24,9 @@ const (
 
 // watchStore keeps the store's health up to date.
 func (s *server) watchStore(ctx context.Context) {
+	// Creating an instrument fails only for a malformed name, and still returns one that works.
+	up, _ := otel.Meter("chronicle/search").Int64Gauge("chronicle.store.up", metric.WithDescription("1 if the store answers, else 0."))
+	up.Record(ctx, 1)
 	for healthy := true; sleep(ctx, healthEvery); {
 		pinging, cancel := context.WithTimeout(ctx, 2*healthEvery)
 		err := s.search.Ping(pinging)
@@ -26,9 +34,11 @@ func (s *server) watchStore(ctx context.Context) {
 		switch {
 		case ctx.Err() != nil || healthy == (err == nil):
 		case err != nil:
+			up.Record(ctx, 0)
 			s.log.Error("the store is unavailable", "error", err.Error())
 			s.health.SetServingStatus(storeHealth, healthv1.HealthCheckResponse_NOT_SERVING)
 		default:
+			up.Record(ctx, 1)
 			s.log.Info("the store is back")
 			s.health.SetServingStatus(storeHealth, healthv1.HealthCheckResponse_SERVING)
 		}
@@ -62,4 +72,22 @@ func (s *server) ready(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// CheckReady asks the gateway at a URL whether it is ready. It is for probes in an image that has no other HTTP client.
+func CheckReady(ctx context.Context, gateway string) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimRight(gateway, "/")+"/readyz", nil)
+	if err != nil {
+		return err
+	}
+	response, err := (&http.Client{Timeout: 5 * healthEvery}).Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode == http.StatusOK {
+		return nil
+	}
+	cause, _ := io.ReadAll(io.LimitReader(response.Body, 500)) // the status says enough without it
+	return fmt.Errorf("%s: %s", response.Status, cause)
 }

@@ -1,0 +1,161 @@
+package deploy
+
+import (
+	"crypto/rand"
+	"encoding/base64"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials/insecure"
+	healthv1 "google.golang.org/grpc/health/grpc_health_v1"
+
+	"github.com/chronicle/chronicle/e2e/cluster"
+	"github.com/chronicle/chronicle/internal/enginetest"
+	"github.com/chronicle/chronicle/internal/logtest"
+)
+
+// A kubelet does for the rendered chart what a node would, but on loopback: it mounts volumes as
+// folders, resolves secrets and Services, starts the processes and probes them.
+type kubelet struct {
+	*testing.T
+	objects map[string]object
+	// certificates is the folder that stands for any Secret that is mounted.
+	certificates string
+	// renames has pairs of what the chart says and what that is here.
+	renames []string
+}
+
+func (k *kubelet) start(role string) (*cluster.Process, []string) {
+	spec := k.objects["Deployment chronicle-"+role].Spec.Template.Spec
+	c := spec.Containers[0]
+	renames, files := slices.Clone(k.renames), map[string]string{}
+	// In reverse order of path, so that /etc/chronicle-tls is replaced before /etc/chronicle is.
+	for i, mount := range slices.Backward(c.Mounts) {
+		volume, folder := spec.Volumes[i], k.TempDir()
+		require.Equal(k, mount.Name, volume.Name)
+		if volume.Secret != nil {
+			folder = k.certificates
+		} else if volume.ConfigMap != nil {
+			for name, content := range k.objects["ConfigMap "+volume.ConfigMap.Name].Data {
+				files[filepath.Join(folder, name)] = content
+			}
+		}
+		renames = append(renames, mount.Path, folder)
+	}
+	protocols := map[int]string{}
+	for _, port := range c.Ports {
+		protocols[port.Number] = port.Name
+		require.Contains(k, c.Args, fmt.Sprintf("--%s=:%d", port.Name, port.Number))
+		renames = append(renames, fmt.Sprint("=:", port.Number), "=127.0.0.1:0")
+	}
+	here := strings.NewReplacer(renames...).Replace
+	for path, content := range files {
+		require.NoError(k, os.WriteFile(path, []byte(here(content)), 0o600))
+	}
+	var env, args []string
+	for _, variable := range c.Env {
+		if from := variable.From.Secret; from != nil {
+			decoded, err := base64.StdEncoding.DecodeString(k.objects["Secret "+from.Name].Data[from.Key])
+			require.NoError(k, err)
+			variable.Value = string(decoded)
+		}
+		env = append(env, variable.Name+"="+here(variable.Value))
+	}
+	for _, arg := range c.Args[1:] {
+		args = append(args, here(arg))
+	}
+	process := cluster.Serve(k, env, args...)
+
+	for _, p := range []probe{c.Startup, c.Readiness, c.Liveness} {
+		if p.HTTP != nil {
+			assert.Equal(k, http.StatusOK, cluster.Get("http://"+process.Address(p.HTTP.Port)+p.HTTP.Path, "").Status, role)
+			continue
+		}
+		conn, err := grpc.NewClient(process.Address(protocols[p.GRPC.Port]), grpc.WithTransportCredentials(insecure.NewCredentials()))
+		require.NoError(k, err)
+		health, err := healthv1.NewHealthClient(conn).Check(k.Context(), &healthv1.HealthCheckRequest{})
+		assert.Equal(k, healthv1.HealthCheckResponse_SERVING, health.GetStatus(), "%s: %v", role, err)
+		conn.Close()
+	}
+	for _, port := range k.objects["Service chronicle-"+role].Spec.Ports {
+		k.renames = append(k.renames, fmt.Sprintf("chronicle-%s.history.svc:%d", role, port.Port), process.Address(port.TargetPort))
+	}
+	return process, env
+}
+
+func TestTheRenderedServicesWork(t *testing.T) {
+	for name, values := range map[string]string{"plain": "mutualTLS.enabled=false", "mutual TLS": "mutualTLS.enabled=true,mutualTLS.existingSecret=tls"} {
+		t.Run(name, func(t *testing.T) {
+			engine, prefix := enginetest.Elasticsearch(t), "chart-"+strings.ToLower(rand.Text()[:10])
+			t.Cleanup(func() { cluster.DropIndices(t, engine, prefix) })
+			args := []string{"--values", plain, "--set", values, "--set", "config.elasticsearch.index_prefix=" + prefix,
+				"--set", "config.elasticsearch.url={" + engine + "}", "--set", "config.redis.url={" + enginetest.Redis(t) + "}"}
+			k := &kubelet{T: t, objects: render(t, args...), certificates: t.TempDir()}
+			cluster.Certify(t, k.certificates)
+			require.NoError(t, os.Symlink("tls.crt", filepath.Join(k.certificates, "ca.crt")))
+			var processes []*cluster.Process
+			var gatewayEnv []string
+			for _, role := range []string{"search", "ingest", "insights", "gateway"} {
+				process, env := k.start(role)
+				processes, gatewayEnv = append(processes, process), env
+			}
+
+			// What `helm test` and the notes do.
+			url := "http://" + processes[3].Address("http")
+			hook := regexp.MustCompile(`args: \[serve, check, "(.*)"\]`).FindStringSubmatch(run(t, "helm", template(append(args, "--show-only", "templates/tests/ready.yaml")...)...))
+			require.Equal(t, url, strings.NewReplacer(k.renames...).Replace(hook[1]))
+			inGateway := cluster.NewLaptop(t, gatewayEnv...)
+			require.Eventually(t, func() bool { return inGateway.Command("serve", "check", url).Run() == nil }, time.Minute, 100*time.Millisecond)
+			token := strings.TrimSpace(inGateway.Run("token", "create", "--user", "alice", "--role", "admin"))
+
+			log, account := logtest.Said("the turnstone job"), []string{"CHRONICLE_SERVER=" + url, "CHRONICLE_TOKEN=" + token}
+			assert.Contains(t, cluster.NewLaptop(t, account...).Write(log).Run("standup"), "turnstone")
+			assert.Equal(t, []string{log.ID}, cluster.NewLaptop(t, account...).Found("turnstone"))
+			checkMetrics(t, processes)
+		})
+	}
+}
+
+var (
+	// selector is a metric with its matchers, and grouping the labels that an aggregation keeps.
+	selector = regexp.MustCompile(`(\w+)\{([^{}]*job=~[^{}]*)\}`)
+	grouping = regexp.MustCompile(`by \(([^)]*)\)`)
+	matcher  = regexp.MustCompile(`(\w+)=~?\\?"`)
+)
+
+// checkMetrics holds the alerts and the dashboard to the metrics and labels that are really exported.
+func checkMetrics(t *testing.T, processes []*cluster.Process) {
+	exported := "\nup{job=,namespace=} " // Prometheus adds these itself
+	for _, process := range processes {
+		exported += string(cluster.Get("http://"+process.Address("metrics")+"/metrics", "").Body)
+	}
+	for _, file := range []string{"alerts.yaml", "dashboard.json"} {
+		content, err := os.ReadFile(filepath.Join(chart, "files", file))
+		require.NoError(t, err)
+		selectors := selector.FindAllStringSubmatch(string(content), -1)
+		require.NotEmpty(t, selectors)
+		var labels []string
+		for _, s := range selectors {
+			assert.True(t, regexp.MustCompile(`\n`+s[1]+`[{ ]`).MatchString(exported), "%s names the metric %s", file, s[1])
+			for _, m := range matcher.FindAllStringSubmatch(s[2], -1) {
+				labels = append(labels, m[1])
+			}
+		}
+		for _, g := range grouping.FindAllStringSubmatch(string(content), -1) {
+			labels = append(labels, strings.Split(g[1], ", ")...)
+		}
+		for _, label := range labels {
+			assert.True(t, regexp.MustCompile(`[{,]`+label+`=`).MatchString(exported), "%s names the label %s", file, label)
+		}
+	}
+}
