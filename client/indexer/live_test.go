@@ -29,8 +29,9 @@ import (
 type rig struct {
 	*Indexer
 	chroniclev1.IngestServiceClient
-	search chroniclev1.SearchServiceClient
-	sent   atomic.Int64
+	search    chroniclev1.SearchServiceClient
+	telemetry chroniclev1.TelemetryServiceClient
+	sent      atomic.Int64
 }
 
 func (r *rig) UploadSessions(ctx context.Context, request *chroniclev1.UploadSessionsRequest, options ...grpc.CallOption) (*chroniclev1.UploadSessionsResponse, error) {
@@ -47,6 +48,7 @@ func newRig(t *testing.T) *rig {
 	require.NoError(t, err)
 	t.Cleanup(func() { services.Close() })
 	r := &rig{IngestServiceClient: chroniclev1.NewIngestServiceClient(services.Conn()), search: chroniclev1.NewSearchServiceClient(services.Conn())}
+	r.telemetry = chroniclev1.NewTelemetryServiceClient(services.Conn())
 	r.Indexer = &Indexer{
 		Home: settings.Home, StoreID: services.StoreID(), MachineID: "m", Ingest: r, Sources: all.Sources(), Keep: sources.Keep(settings.Keep),
 		Machine: sources.Machine{OS: runtime.GOOS, Home: t.TempDir(), Getenv: func(string) string { return "" }},

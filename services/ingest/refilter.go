@@ -13,6 +13,10 @@ import (
 // returns how many secrets that found. It can be stopped at any point, and is safe on several replicas.
 func (s *Service) Refilter(ctx context.Context) (masked int, err error) {
 	ctx = s.asIngest(ctx)
+	// The spans go first, or the next fold would bring their old text back.
+	if masked, err = s.refilterSpans(ctx); err != nil {
+		return masked, err
+	}
 	var previous *chroniclev1.ListStaleCopiesResponse
 	for {
 		stale, err := s.store.ListStaleCopies(ctx, &chroniclev1.ListStaleCopiesRequest{FilterVersion: s.filter.Secrets.Version()})

@@ -26,11 +26,13 @@ type Options struct {
 	Exclusions *chroniclev1.Exclusions
 }
 
-// Service implements IngestService.
+// Service implements IngestService and TelemetryService.
 type Service struct {
 	chroniclev1.UnimplementedIngestServiceServer
+	chroniclev1.UnimplementedTelemetryServiceServer
 
 	store      chroniclev1.StoreServiceClient
+	spans      chroniclev1.SpanStoreServiceClient
 	credential string
 	filter     filter.Filter
 	exclusions *chroniclev1.Exclusions
@@ -45,7 +47,7 @@ func New(o Options) (*Service, error) {
 		return nil, err
 	}
 	s := &Service{
-		store: chroniclev1.NewStoreServiceClient(o.Search), credential: o.Credential,
+		store: chroniclev1.NewStoreServiceClient(o.Search), spans: chroniclev1.NewSpanStoreServiceClient(o.Search), credential: o.Credential,
 		filter: filter.Filter{Secrets: secrets, Keep: o.Keep}, exclusions: o.Exclusions,
 	}
 	// Creating an instrument fails only for a malformed name, and still returns one that works.
@@ -59,6 +61,7 @@ func New(o Options) (*Service, error) {
 // Register adds the service to a server.
 func (s *Service) Register(server grpc.ServiceRegistrar) {
 	chroniclev1.RegisterIngestServiceServer(server, s)
+	s.registerTelemetry(server)
 }
 
 // GetPolicy implements IngestService.

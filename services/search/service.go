@@ -18,10 +18,11 @@ import (
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 
-// Service implements SearchService, StoreService, SharingService and AccountService.
+// Service implements SearchService, StoreService, SpanStoreService, SharingService and AccountService.
 type Service struct {
 	chroniclev1.UnimplementedSearchServiceServer
 	chroniclev1.UnimplementedStoreServiceServer
+	chroniclev1.UnimplementedSpanStoreServiceServer
 	chroniclev1.UnimplementedSharingServiceServer
 	chroniclev1.UnimplementedAccountServiceServer
 
@@ -37,6 +38,7 @@ type Service struct {
 func newService(sessions store.Store, records store.Records, now func() time.Time) *Service {
 	s := &Service{store: sessions, accounts: accounts.New(records, now), now: now}
 	s.chores = map[string]func(context.Context) error{"apply retention": s.applyRetention, "finish erasures": s.finishErasures}
+	s.chores["drop old spans"] = s.dropOldSpans
 	return s
 }
 
@@ -44,6 +46,7 @@ func newService(sessions store.Store, records store.Records, now func() time.Tim
 func (s *Service) Register(server grpc.ServiceRegistrar) {
 	chroniclev1.RegisterSearchServiceServer(server, s)
 	chroniclev1.RegisterStoreServiceServer(server, s)
+	chroniclev1.RegisterSpanStoreServiceServer(server, s)
 	chroniclev1.RegisterSharingServiceServer(server, s)
 	chroniclev1.RegisterAccountServiceServer(server, s)
 }

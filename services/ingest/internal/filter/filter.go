@@ -99,6 +99,13 @@ func (f Filter) Turn(t *chroniclev1.Turn) int32 {
 	return p.masked
 }
 
+// Span filters a span, and drops its evidence.
+func (f Filter) Span(s *chroniclev1.Span) int32 {
+	p := pass{secrets: f.Secrets}
+	p.labels(&s.AgentVersion, &s.AgentName, &s.RepositoryHost)
+	return p.masked + f.Turn(s.GetPart())
+}
+
 // lengthOf returns a text's original length: the one stated by whoever cut it, else its own.
 func lengthOf(text string, stated int32) int32 {
 	if stated > 0 {

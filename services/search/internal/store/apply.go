@@ -51,7 +51,7 @@ func Apply(ctx context.Context, head *storagev1.Head, w *Write, rows Rows) (*sto
 	case head.GetDeleted():
 		result.Outcome = chroniclev1.UploadOutcome_UPLOAD_OUTCOME_DELETED
 		return nil, result, nil
-	case w.IfDigest != 0 && w.IfDigest != old.GetDigest():
+	case w.IfDigest != 0 && w.IfDigest != old.GetDigest(), w.IfAbsent && old != nil:
 		return nil, result, nil
 	case old == nil && len(head.GetCopies()) >= limits.SessionCopies:
 		result.Outcome = chroniclev1.UploadOutcome_UPLOAD_OUTCOME_REJECTED

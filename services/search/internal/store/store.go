@@ -35,6 +35,8 @@ var (
 // Filter lists as shared. An empty result is not an error. A session is visible if it has at
 // least one placed turn; only Head, Heads and Stale tell of the others.
 type Store interface {
+	Spans
+
 	// Put applies each write in order, as Apply defines, and returns a result for each. When it
 	// returns, the writes are durable; unless opts.More is set they, and those of every earlier
 	// Put, are visible to all reads. After an error any of them may or may not have been applied.

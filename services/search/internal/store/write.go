@@ -13,6 +13,8 @@ type Write struct {
 	Key
 	// IfDigest, unless it is zero, skips the write if the stored copy has another digest.
 	IfDigest uint64
+	// IfAbsent skips the write if there is a stored copy at all.
+	IfAbsent bool
 
 	copy      *chroniclev1.Copy
 	staged    bool

@@ -107,7 +107,7 @@ func traced(next http.RoundTripper) http.RoundTripper {
 
 // Ping implements store.Store.
 func (s *Store) Ping(ctx context.Context) error {
-	_, err := search[struct{}](ctx, s, target{index: s.sessions + "," + s.records}, object{"size": 0, "query": term("kind", "none")})
+	_, err := search[struct{}](ctx, s, target{index: s.sessions + "," + s.records + "," + s.spans()}, object{"size": 0, "query": term("kind", "none")})
 	return err
 }
 

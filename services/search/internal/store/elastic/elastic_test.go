@@ -62,7 +62,7 @@ func TestReplicasStartTogether(t *testing.T) {
 		})
 	}
 	require.NoError(t, group.Wait())
-	assert.Len(t, elastictest.Indices(t, settings), 2)
+	assert.Len(t, elastictest.Indices(t, settings), 3)
 }
 
 func TestSearchAtItsBounds(t *testing.T) {

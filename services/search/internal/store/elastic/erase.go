@@ -2,6 +2,7 @@ package elastic
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -32,7 +33,7 @@ func (s *Store) Erase(ctx context.Context, owner string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	return len(visible), s.refresh(ctx, s.sessions)
+	return len(visible), errors.Join(s.refresh(ctx, s.sessions), s.DropSpans(ctx, store.SpanQuery{Owner: owner}))
 }
 
 // Expire implements store.Store.
@@ -59,5 +60,6 @@ func (s *Store) Expire(ctx context.Context, before time.Time, limit int) ([]stor
 	if err != nil {
 		return nil, err
 	}
-	return slices.Collect(maps.Keys(expired)), s.refresh(ctx, s.sessions)
+	keys := slices.Collect(maps.Keys(expired))
+	return keys, errors.Join(s.refresh(ctx, s.sessions), s.dropSpansOf(ctx, keys))
 }

@@ -53,6 +53,9 @@ func (s *Store) prepare(ctx context.Context) error {
 	if err := s.ensure(ctx, s.records, s.records+"-1", s.definition(recordsMapping, 1)); err != nil {
 		return err
 	}
+	if err := s.ensure(ctx, s.spans(), s.spans()+"-1", s.definition(spansMapping, max(1, s.settings.Shards))); err != nil {
+		return err
+	}
 	if _, stored, err := s.describe(ctx, s.sessions); err != nil {
 		return err
 	} else if stored.newerThan(s.version) {

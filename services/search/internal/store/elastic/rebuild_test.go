@@ -31,7 +31,7 @@ func TestRebuild(t *testing.T) {
 		assert.NoError(t, tryPut(f, direct, storetest.Log("gone", storetest.Turn(0, "astrolabe"))))
 		assert.NoError(t, tryPut(f, direct, late))
 		assert.Equal(t, []string{"a", "b"}, f.Listed())
-		assert.Len(t, elastictest.Indices(t, settings), 2)
+		assert.Len(t, elastictest.Indices(t, settings), 3)
 	}
 
 	t.Run("reads go on and writers are told to retry", func(t *testing.T) {

@@ -2,6 +2,7 @@ package elastic
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -69,7 +70,7 @@ func (s *Store) Remove(ctx context.Context, owner string, ids []string, tombston
 	if err != nil {
 		return 0, err
 	}
-	return len(visible), s.refresh(ctx, s.sessions)
+	return len(visible), errors.Join(s.refresh(ctx, s.sessions), s.dropSpansOf(ctx, keys))
 }
 
 // sweepPage is how many sessions Sweep repairs at a time.
@@ -97,7 +98,7 @@ func (s *Store) Expunge(ctx context.Context) error {
 	if erasedAt == 0 || time.Since(time.UnixMilli(erasedAt)) < expungeDelay {
 		return nil
 	}
-	indices := []string{s.sessions, s.records}
+	indices := []string{s.sessions, s.records, s.spans()}
 	if err := s.do(ctx, esapi.IndicesFlushRequest{Index: indices}, nil); err != nil {
 		return err
 	}

@@ -17,6 +17,9 @@ func (s *Store) Erase(ctx context.Context, owner string) (removed int, err error
 		if removed, err = t.remove(ctx, keys, false); err != nil {
 			return err
 		}
+		if err := t.exec(`DELETE FROM spans WHERE owner = ?`, owner); err != nil {
+			return err
+		}
 		// What is left is tombstones.
 		if err := t.exec(`DELETE FROM heads WHERE pk IN (SELECT pk FROM sessions WHERE owner = ?)`, owner); err != nil {
 			return err

@@ -92,7 +92,7 @@ func (s *Store) salvage(ctx context.Context, path string) error {
 				}
 			}
 		}
-		return errors.Join(to.salvageRecords(ctx, damaged), ctx.Err())
+		return errors.Join(to.salvageRecords(ctx, damaged), to.salvageSpans(ctx, damaged), ctx.Err())
 	})
 }
 

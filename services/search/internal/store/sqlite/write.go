@@ -71,6 +71,9 @@ func (t *txn) remove(ctx context.Context, keys []store.Key, tombstone bool) (rem
 		if err != nil {
 			return 0, err
 		}
+		if err := t.exec(`DELETE FROM spans WHERE session = ? AND owner = ?`, key.ID, key.Owner); err != nil {
+			return 0, err
+		}
 		if head.GetDeleted() {
 			continue
 		}

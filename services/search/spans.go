@@ -1,0 +1,167 @@
+package search
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/auth"
+	"github.com/chronicle/chronicle/internal/otlp"
+	"github.com/chronicle/chronicle/services/search/internal/store"
+)
+
+const (
+	// strayFor is how long a span may wait for another of its trace to name its session.
+	strayFor = 24 * time.Hour
+	// staleSpans is how many spans go through a new secret filter at a time.
+	staleSpans = 100
+)
+
+// PutSpans implements SpanStoreService. Each step reads only after it has written, so that of two replicas
+// at work on one session at least one sees what both did.
+func (s *Service) PutSpans(ctx context.Context, request *chroniclev1.PutSpansRequest) (*chroniclev1.PutSpansResponse, error) {
+	owner := auth.From(ctx).User
+	admitted, response, err := s.admit(ctx, owner, request.GetSpans())
+	if err == nil {
+		err = s.store.PutSpans(ctx, admitted)
+	}
+	if err != nil {
+		return nil, toStatus(err)
+	}
+	adopted, err := s.adopt(ctx, owner, admitted)
+	if err != nil {
+		return nil, toStatus(err)
+	}
+	for _, id := range sessionsOf(slices.Concat(admitted, adopted)) {
+		if err := s.settle(ctx, store.Key{Owner: owner, ID: id}); err != nil {
+			return nil, toStatus(err)
+		}
+	}
+	return response, nil
+}
+
+func sessionsOf(spans []*chroniclev1.Span) []string {
+	ids := distinct(spans, func(span *chroniclev1.Span) string {
+		if excluded, ok := strings.CutPrefix(span.GetTraceId(), exclusionMark); ok {
+			return excluded
+		}
+		return span.GetSessionId()
+	})
+	return slices.DeleteFunc(ids, func(id string) bool { return id == "" })
+}
+
+func distinct(spans []*chroniclev1.Span, of func(*chroniclev1.Span) string) []string {
+	values := make([]string, len(spans))
+	for i, span := range spans {
+		values[i] = of(span)
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
+}
+
+// exclusionMark starts the trace of the span that says that a session is excluded. Only a turn's last span
+// names its repository, so the mark is what keeps the next turn's out. It belongs to no session, and so
+// outlasts the session's removal and lapses like any stray.
+const exclusionMark = "excluded:"
+
+// admit returns the spans to store: not those of a session that is barred or full, nor any past retention.
+func (s *Service) admit(ctx context.Context, owner string, spans []*chroniclev1.Span) (admitted []*chroniclev1.Span, _ *chroniclev1.PutSpansResponse, _ error) {
+	response, oldest := &chroniclev1.PutSpansResponse{}, s.daysAgo(s.settings().RetentionDays)
+	room, barred := map[string]int{"": len(spans)}, map[string]bool{}
+	for _, id := range sessionsOf(spans) {
+		deleted, excluded, err := s.barred(ctx, store.Key{Owner: owner, ID: id})
+		if err != nil {
+			return nil, nil, err
+		}
+		stored, err := s.store.CountSpans(ctx, store.SpanQuery{Owner: owner, Sessions: []string{id}})
+		if err != nil {
+			return nil, nil, err
+		}
+		room[id], barred[id] = otlp.SessionSpans-stored, deleted || excluded
+	}
+	for _, span := range spans {
+		span.Owner = owner
+		switch id := span.GetSessionId(); {
+		case span.GetOperation() == chroniclev1.SpanOperation_SPAN_OPERATION_EXCLUDED:
+			span.TraceId, span.SessionId, span.Part.EndTime = exclusionMark+id, "", timestamppb.New(s.now())
+		case barred[id], span.GetPart().GetEndTime().AsTime().Before(oldest):
+			continue
+		case room[id] <= 0:
+			response.OverLimit++
+			continue
+		default:
+			room[id]--
+		}
+		admitted = append(admitted, span)
+	}
+	return admitted, response, nil
+}
+
+func (s *Service) barred(ctx context.Context, key store.Key) (deleted, excluded bool, err error) {
+	head, err := s.headOrNone(ctx, key)
+	if err != nil {
+		return false, false, err
+	}
+	marks, err := s.store.CountSpans(ctx, store.SpanQuery{Owner: key.Owner, Traces: []string{exclusionMark + key.ID}})
+	return head.GetDeleted(), marks > 0, err
+}
+
+// adopt gives the strays in the traces of some new spans their session, if that is now known.
+func (s *Service) adopt(ctx context.Context, owner string, arrived []*chroniclev1.Span) ([]*chroniclev1.Span, error) {
+	traces := distinct(arrived, (*chroniclev1.Span).GetTraceId)
+	strays, err := s.store.FindSpans(ctx, store.SpanQuery{Owner: owner, Sessions: []string{""}, Traces: traces}, otlp.SessionSpans)
+	if err != nil || len(strays) == 0 {
+		return nil, err
+	}
+	traces = distinct(strays, (*chroniclev1.Span).GetTraceId)
+	spans, err := s.store.FindSpans(ctx, store.SpanQuery{Owner: owner, Traces: traces}, 2*otlp.SessionSpans)
+	if err != nil {
+		return nil, err
+	}
+	adopted := otlp.Adopt(spans)
+	return adopted, s.store.PutSpans(ctx, adopted)
+}
+
+// settle folds a session's spans, and then takes everything back if the session was barred meanwhile.
+func (s *Service) settle(ctx context.Context, key store.Key) error {
+	if err := s.fold(ctx, key); err != nil {
+		return err
+	}
+	deleted, excluded, err := s.barred(ctx, key)
+	if err != nil || !deleted && !excluded {
+		return err
+	}
+	head, err := s.headOrNone(ctx, key)
+	if err != nil {
+		return err
+	}
+	if len(head.GetCopies()) > 0 {
+		_, err = s.RemoveSessions(ctx, &chroniclev1.RemoveSessionsRequest{Ids: []string{key.ID}})
+		return err
+	}
+	return s.store.DropSpans(ctx, store.SpanQuery{Owner: key.Owner, Sessions: []string{key.ID}})
+}
+
+// dropOldSpans drops the strays that nothing has claimed, and the spans that retention does not allow.
+func (s *Service) dropOldSpans(ctx context.Context) error {
+	err := s.store.DropSpans(ctx, store.SpanQuery{Sessions: []string{""}, EndedBefore: s.now().Add(-strayFor)})
+	if oldest := s.daysAgo(s.settings().RetentionDays); err == nil && !oldest.IsZero() {
+		err = s.store.DropSpans(ctx, store.SpanQuery{EndedBefore: oldest})
+	}
+	return err
+}
+
+// ListStaleSpans implements SpanStoreService.
+func (s *Service) ListStaleSpans(ctx context.Context, request *chroniclev1.ListStaleSpansRequest) (*chroniclev1.ListStaleSpansResponse, error) {
+	spans, err := s.store.FindSpans(ctx, store.SpanQuery{NotFilteredBy: request.GetFilterVersion()}, staleSpans)
+	return &chroniclev1.ListStaleSpansResponse{Spans: spans}, toStatus(err)
+}
+
+// RewriteSpans implements SpanStoreService.
+func (s *Service) RewriteSpans(ctx context.Context, request *chroniclev1.RewriteSpansRequest) (*chroniclev1.RewriteSpansResponse, error) {
+	return &chroniclev1.RewriteSpansResponse{}, toStatus(s.store.RewriteSpans(ctx, request.GetSpans(), request.GetErase()))
+}
