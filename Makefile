@@ -4,6 +4,8 @@ TOOLS := $(CURDIR)/.tools
 PYTHON := $(TOOLS)/python/bin/python
 # The race detector needs a C compiler. Without one, the tests run without it.
 RACE ?= $(if $(shell command -v $$(go env CC)),-race)
+# What the API must stay compatible with.
+RELEASED ?= $(shell git rev-parse --quiet --verify origin/main || echo main)
 VERSION ?= $(shell git describe --tags --always --dirty)
 IMAGE ?= chronicle:latest
 ARCH ?= $(shell go env GOARCH)
@@ -14,7 +16,7 @@ export CGO_ENABLED := 0
 export GOFLAGS := -trimpath $(GOFLAGS)
 export PATH := $(TOOLS)/bin:$(PATH)
 
-.PHONY: build test go-tests lint generate check-generated dev dist image
+.PHONY: build test go-tests lint generate check-generated dev faults bench dist image
 
 ## build: the program, as bin/chronicle
 build:
@@ -34,6 +36,7 @@ go-tests:
 ## lint: needs buf, golangci-lint and shellcheck
 lint: $(TOOLS)/proto $(PYTHON)
 	buf lint proto
+	if git rev-parse --quiet --verify $(RELEASED):proto >/dev/null; then scripts/breaking.sh $(RELEASED); fi
 	buf format --diff --exit-code proto
 	shellcheck .ci/run scripts/*.sh
 	go vet $(PACKAGES)
@@ -52,6 +55,16 @@ check-generated: $(TOOLS)/proto
 ## dev: OpenSearch, Redis and the four services on loopback, until Ctrl-C
 dev: build
 	scripts/engines.sh run scripts/dev.sh
+
+## faults: the fault suite in full, which also kills the engines. `make test` runs a short form
+faults: build
+	CHRONICLE_TEST_BINARY=$(CURDIR)/bin/chronicle scripts/engines.sh run go test -v -count 1 -timeout 30m ./e2e/faults -long
+
+## bench: the figures in docs/performance.md. BENCH chooses benchmarks, and BENCHFLAGS their size
+BENCH ?= .
+bench: build
+	CHRONICLE_TEST_BINARY=$(CURDIR)/bin/chronicle CHRONICLE_TEST_HEAP=3g scripts/engines.sh run \
+		go test -v -timeout 2h -run '^$$' -bench '$(BENCH)' -benchtime 1x ./e2e/bench $(BENCHFLAGS)
 
 ## dist: archives for Linux, macOS and Windows on amd64 and arm64, in dist/
 dist:

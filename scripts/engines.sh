@@ -4,6 +4,7 @@
 #   engines.sh run COMMAND...   run a command with both engines, then stop those it started
 #   engines.sh start            leave them running, and print the lines that export their URLs
 #   engines.sh stop             stop what `start` started
+#   engines.sh crash ENGINE     within `run`: kill -9 opensearch or redis, and start it again as it was
 #
 # An engine whose URL is in CHRONICLE_TEST_ELASTICSEARCH or CHRONICLE_TEST_REDIS is used as it is.
 # Any other comes from conda-forge through micromamba, or else from Docker, and gets a free
@@ -58,6 +59,15 @@ await() {
 
 healthy() { curl --fail --silent --noproxy '*' --max-time 5 "$1/_cluster/health?wait_for_status=yellow&timeout=2s"; }
 
+# launch ENGINE COMMAND... starts an engine in the background, and notes how for `crash`.
+launch() {
+  local engine=$1
+  shift
+  printf '%q ' "$@" >"$state/$engine.command"
+  (cd "$state" && exec "$@") </dev/null >"$state/$engine.log" 2>&1 &
+  echo $! >"$state/$engine.pid"
+}
+
 conda_opensearch() {
   local prefix home dir=$state/opensearch pid
   prefix=$(fetch opensearch "$opensearch_version") || return 1
@@ -80,11 +90,10 @@ YAML
     chmod 711 "$state"
     chown -R nobody "$dir"
   fi
-  (cd "$dir" && exec "${unprivileged[@]}" env OPENSEARCH_PATH_CONF="$dir/config" OPENSEARCH_TMPDIR="$dir/tmp" \
+  launch opensearch "${unprivileged[@]}" env OPENSEARCH_PATH_CONF="$dir/config" OPENSEARCH_TMPDIR="$dir/tmp" \
     OPENSEARCH_JAVA_HOME="$prefix/lib/jvm" OPENSEARCH_JAVA_OPTS="-Xms$heap -Xmx$heap" \
-    "$home/bin/opensearch") </dev/null >"$state/opensearch.log" 2>&1 &
+    "$home/bin/opensearch"
   pid=$!
-  echo "$pid" >"$state/opensearch.pid"
   if await "$pid" test -s "$dir/logs/http.ports"; then
     url=http://$(head -n 1 "$dir/logs/http.ports")
     await "$pid" healthy "$url" && return
@@ -99,9 +108,8 @@ conda_redis() {
   # Redis cannot pick a port itself, but it exits at once if the one it is given is taken.
   for _ in 1 2 3 4 5; do
     port=$((20000 + RANDOM % 10000))
-    "$prefix/bin/redis-server" --bind 127.0.0.1 --port "$port" --save '' --dir "$state" </dev/null >"$state/redis.log" 2>&1 &
+    launch redis "$prefix/bin/redis-server" --bind 127.0.0.1 --port "$port" --save '' --dir "$state"
     pid=$!
-    echo "$pid" >"$state/redis.pid"
     url=redis://127.0.0.1:$port
     await "$pid" grep -q 'Ready to accept connections' "$state/redis.log" && return
   done
@@ -204,15 +212,32 @@ start() {
   cat "$state/exports"
 }
 
+crash() {
+  state=${CHRONICLE_TEST_ENGINES:?crash works only within run}
+  running "$1" || { say "$1 is not a process of this run's" && return 1; }
+  kill -KILL "$(<"$state/$1.pid")"
+  while running "$1"; do sleep 0.1; done
+  if [[ $1 == opensearch ]]; then
+    sed -i.old "s/^http.port: .*/http.port: ${CHRONICLE_TEST_ELASTICSEARCH##*:}/" "$state/opensearch/config/opensearch.yml"
+  fi
+  sleep 2
+  eval "launch $1 $(<"$state/$1.command")"
+  [[ $1 == redis ]] || await $! healthy "$CHRONICLE_TEST_ELASTICSEARCH"
+}
+
 case ${1:-}:$(($# > 1)) in
 run:1)
   up
+  export CHRONICLE_TEST_ENGINES=$state
   export CHRONICLE_TEST_SKIPS=$state/skips # internal/enginetest lists the tests that it skips here
   : >"$CHRONICLE_TEST_SKIPS"
   status=0
   "${@:2}" || status=$?
   sort "$CHRONICLE_TEST_SKIPS" >&2
   exit "$status"
+  ;;
+crash:1)
+  crash "$2"
   ;;
 start:0)
   start
@@ -222,7 +247,7 @@ stop:0)
   rm -f "$kept"
   ;;
 *)
-  say "usage: $0 run COMMAND... | start | stop"
+  say "usage: $0 run COMMAND... | start | stop | crash ENGINE"
   exit 2
   ;;
 esac

@@ -125,9 +125,6 @@ func (p *Process) Log() string {
 	return p.log.String()
 }
 
-// PID returns the process's id.
-func (p *Process) PID() int { return p.command.Process.Pid }
-
 // Kill ends the process at once.
 func (p *Process) Kill() { _ = p.signal(os.Kill) }
 
@@ -140,4 +137,13 @@ func (p *Process) signal(signal os.Signal) error {
 	}
 	_ = p.command.Process.Signal(signal) // it may have ended already
 	return <-p.exited
+}
+
+// Memory returns a figure in MiB from the process's status, such as VmRSS or its peak, VmHWM. It is zero except on Linux.
+func (p *Process) Memory(figure string) float64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.command.Process.Pid))
+	_, rest, _ := bytes.Cut(status, []byte(figure+":"))
+	var kilobytes float64
+	_, _ = fmt.Sscan(string(rest), &kilobytes)
+	return kilobytes / 1024
 }

@@ -25,6 +25,8 @@ const (
 
 	// MessageBytes is the largest request or response, once decompressed.
 	MessageBytes = 16 << 20
+	// MessageParts is the most nested messages and list entries in a request.
+	MessageParts = 300_000
 	// PageBytes is the size at which a page of turns or a batch of uploads is closed.
 	PageBytes = 2 << 20
 	// BatchUploads is the most uploads or ids in one request.

@@ -9,8 +9,7 @@ import (
 	"google.golang.org/protobuf/proto"
 )
 
-// codec is gRPC's own, except that it drops unknown fields. Otherwise a client could have text
-// stored in a field that the secret filter has never heard of.
+// codec is gRPC's own, except that it reads requests with Decode.
 type codec struct {
 	encoding.CodecV2
 }
@@ -24,5 +23,5 @@ func (codec) Unmarshal(data mem.BufferSlice, into any) error {
 	}
 	buffer := data.MaterializeToBuffer(mem.DefaultBufferPool())
 	defer buffer.Free()
-	return proto.UnmarshalOptions{DiscardUnknown: true}.Unmarshal(buffer.ReadOnlyData(), message)
+	return Decode(buffer.ReadOnlyData(), message)
 }

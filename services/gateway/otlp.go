@@ -105,10 +105,10 @@ func (g *gateway) exportTraces(ctx context.Context, body io.Reader, isJSON bool)
 		return nil, exportFault(err)
 	}
 	traces := &tracev1.TracesData{}
-	if isJSON {
+	if !isJSON {
+		err = rpc.Decode(text, traces)
+	} else if err = rpc.CheckJSON(text); err == nil {
 		traces.ResourceSpans, err = otlp.ParseJSON(text)
-	} else {
-		err = otlp.Unmarshal(text, traces)
 	}
 	if err != nil {
 		return nil, bodyFault(err)

@@ -9,15 +9,14 @@ import (
 	"go.opentelemetry.io/contrib/instrumentation/net/http/otelhttp"
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/trace"
-	"google.golang.org/protobuf/encoding/protojson"
 
 	"github.com/chronicle/chronicle/internal/rpc"
 )
 
 func newRESTMux() *runtime.ServeMux {
 	return runtime.NewServeMux(
-		runtime.WithMarshalerOption(runtime.MIMEWildcard, &runtime.JSONPb{MarshalOptions: rpc.JSON, UnmarshalOptions: protojson.UnmarshalOptions{DiscardUnknown: true}}),
-		runtime.WithMarshalerOption(rpc.ProtobufType, &protobuf{}),
+		runtime.WithMarshalerOption(runtime.MIMEWildcard, newJSON()),
+		runtime.WithMarshalerOption(rpc.ProtobufType, asProtobuf{&runtime.ProtoMarshaller{}}),
 		// Only the Authorization header, which the mux always forwards, crosses in either direction.
 		runtime.WithIncomingHeaderMatcher(func(string) (string, bool) { return "", false }),
 		runtime.WithOutgoingHeaderMatcher(func(string) (string, bool) { return "", false }),
@@ -26,13 +25,6 @@ func newRESTMux() *runtime.ServeMux {
 		runtime.WithErrorHandler(writeError),
 	)
 }
-
-// protobuf lets a client that has the generated types skip JSON.
-type protobuf struct {
-	runtime.ProtoMarshaller
-}
-
-func (*protobuf) ContentType(any) string { return rpc.ProtobufType }
 
 // unnamed stops telemetry from taking the catch-all pattern for the route, which nameRoute gives.
 func unnamed(next http.Handler) http.Handler {
