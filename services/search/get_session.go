@@ -65,7 +65,7 @@ func (s *Service) GetSession(ctx context.Context, request *chroniclev1.GetSessio
 	if offset+read < len(hashes) {
 		response.NextPageToken = encodeToken(offset + read)
 	}
-	return response, s.noteReads(ctx, "show", head.GetSession())
+	return response, s.disclose(ctx, "show", head.GetSession())
 }
 
 // resolve finds the session that has the given id, or else the only one whose id starts with it.

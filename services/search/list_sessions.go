@@ -40,5 +40,5 @@ func (s *Service) ListSessions(ctx context.Context, request *chroniclev1.ListSes
 		response.Sessions = append(response.Sessions, brief(session))
 		size += proto.Size(session)
 	}
-	return response, s.noteReads(ctx, "list", response.GetSessions()...)
+	return response, s.disclose(ctx, "list", response.GetSessions()...)
 }

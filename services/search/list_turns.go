@@ -40,7 +40,7 @@ func (s *Service) ListTurns(ctx context.Context, request *chroniclev1.ListTurnsR
 	if err != nil {
 		return nil, toStatus(err)
 	}
-	return response, s.noteReads(ctx, "turns", read...)
+	return response, s.disclose(ctx, "turns", read...)
 }
 
 // GetStats implements SearchService.

@@ -37,12 +37,14 @@ func (s *Service) sharedIn(ctx context.Context, scope string) (*store.Shared, er
 	return shared, toStatus(err)
 }
 
-// noteReads puts in the audit log that the caller sees sessions. Every RPC that can return
-// another's text calls it, and fails if it does.
-func (s *Service) noteReads(ctx context.Context, how string, sessions ...*chroniclev1.Session) error {
+// disclose is the last step of every RPC that can return another's text. It puts the read in the
+// audit log, and the RPC fails if that does.
+func (s *Service) disclose(ctx context.Context, how string, sessions ...*chroniclev1.Session) error {
 	keys := make([]store.Key, len(sessions))
 	for i, session := range sessions {
-		keys[i] = store.KeyOf(session)
+		if keys[i] = store.KeyOf(session); session.GetOwner() != auth.From(ctx).User {
+			session.ResumeCommand, session.ResumeHint = "", "" // only its owner has the log
+		}
 	}
 	return toStatus(s.accounts.NoteReads(ctx, how, keys))
 }

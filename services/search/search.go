@@ -46,5 +46,5 @@ func (s *Service) Search(ctx context.Context, request *chroniclev1.SearchRequest
 	if offset+limit < ranking.Total {
 		response.NextPageToken = encodeToken(offset + limit)
 	}
-	return response, s.noteReads(ctx, "search", read...)
+	return response, s.disclose(ctx, "search", read...)
 }

@@ -10,6 +10,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"google.golang.org/protobuf/proto"
 
+	storagev1 "github.com/chronicle/chronicle/gen/chronicle/storage/v1"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 
@@ -36,6 +37,8 @@ type Book struct {
 	records store.Records
 	now     func() time.Time
 	grants  *lru.Cache[string, grants]
+	// tokens has API tokens' records, which never change, by id.
+	tokens *lru.Cache[string, *storagev1.StoredToken]
 	// reads has when each read was last put in the audit log.
 	reads *lru.Cache[read, time.Time]
 }
@@ -44,6 +47,7 @@ type Book struct {
 func New(records store.Records, now func() time.Time) *Book {
 	b := &Book{records: records, now: now}
 	b.grants, _ = lru.New[string, grants](cachedAudiences) // these fail only for a size below one
+	b.tokens, _ = lru.New[string, *storagev1.StoredToken](cachedTokens)
 	b.reads, _ = lru.New[read, time.Time](rememberedReads)
 	return b
 }

@@ -20,6 +20,8 @@ import (
 // someone who has left, of whom the identity provider tells us nothing.
 const lapseTime = 90 * 24 * time.Hour
 
+const cachedTokens = 10_000
+
 var (
 	errRevoked  = status.Error(codes.Unauthenticated, "the token has been revoked")
 	errErasing  = status.Error(codes.Unauthenticated, "the account is being erased")
@@ -56,21 +58,28 @@ func (v Verifier) Verify(ctx context.Context, token string) (auth.Caller, error)
 }
 
 func (b *Book) verifyAPIToken(ctx context.Context, id, secret string) (auth.Caller, error) {
-	stored, err := load[storagev1.StoredToken](ctx, b, key(kindToken, id))
-	if err != nil {
-		return auth.Caller{}, err
+	stored, cached := b.tokens.Get(id)
+	if !cached {
+		var err error
+		if stored, err = load[storagev1.StoredToken](ctx, b, key(kindToken, id)); err != nil {
+			return auth.Caller{}, err
+		}
 	}
 	if subtle.ConstantTimeCompare(stored.GetHash(), hashOf(secret)) != 1 {
 		return auth.Caller{}, auth.ErrInvalid
 	}
+	b.tokens.Add(id, stored)
 	if !b.now().Before(stored.GetToken().GetExpireTime().AsTime()) {
 		return auth.Caller{}, auth.ErrExpired
 	}
 	s, err := b.standing(ctx, stored)
 	caller := auth.CallerOf(stored.GetToken())
-	if err != nil {
+	switch {
+	case err != nil:
 		return auth.Caller{}, err
-	} else if caller.ServiceAccount {
+	case !s.noted:
+		return auth.Caller{}, auth.ErrInvalid
+	case caller.ServiceAccount:
 		return caller, nil
 	}
 	// A person's token has only those of its rights that the person still has.

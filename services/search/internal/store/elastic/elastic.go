@@ -82,10 +82,11 @@ func connect(settings config.Elasticsearch) (*Store, error) {
 		}
 		nodes = append(nodes, node)
 	}
-	transport, err := elastictransport.New(elastictransport.Config{
-		URLs: nodes, APIKey: string(settings.APIKey), Username: settings.Username, Password: string(settings.Password),
-		UserAgent: "chronicle", MaxRetries: len(nodes), Transport: traced(connections),
-	})
+	transport, err := elastictransport.NewClient(
+		elastictransport.WithURLs(nodes...), elastictransport.WithMaxRetries(len(nodes)),
+		elastictransport.WithAPIKey(string(settings.APIKey)), elastictransport.WithBasicAuth(settings.Username, string(settings.Password)),
+		elastictransport.WithUserAgent("chronicle"), elastictransport.WithTransport(traced(connections)),
+	)
 	return &Store{
 		settings: settings, transport: transport, connections: connections, version: current,
 		lease: 10 * time.Second, censusSessions: defaultCensusSessions,
