@@ -16,17 +16,21 @@ func (a *app) searchCommand() *cobra.Command {
 		Long: "Find the sessions that have all the words, anywhere in them, best first. Double quotes make a phrase.\n" +
 			"If no session has them all, those that have some are shown.",
 		Example: "  chronicle search refund rounding\n  chronicle search '\"connection refused\"' --since 30d\n" +
-			"  chronicle search ledger/round.go\n  chronicle search 'PR 482'",
+			"  chronicle search ledger/round.go\n  chronicle search 'PR 482'\n  chronicle search flaky checkout --scope org",
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	a.filterFlags(cmd, filter{&r.Since, &r.Until, &r.Tz, &r.Repo, &r.Branch, &r.Agent})
 	pageFlags(cmd, &r.Limit, &r.PageToken, 10)
+	scope := choiceFlag(cmd, "scope", "also search what is shared with your teams, or with everyone", "personal", "team", "org")
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
+		if err := a.checkScope(scope.value); err != nil {
+			return err
+		}
 		history, err := a.history(cmd.Context())
 		if err != nil {
 			return err
 		}
-		r.Query = strings.Join(words, " ")
+		r.Query, r.Scope = strings.Join(words, " "), scope.value
 		found, err := chroniclev1.NewSearchServiceClient(history).Search(cmd.Context(), r)
 		if err != nil {
 			return err
@@ -36,8 +40,14 @@ func (a *app) searchCommand() *cobra.Command {
 				a.nothingFound(cmd.Context(), p, "No session matches.")
 				return
 			}
-			p.Hits(found)
-			p.Printf("%s", p.Paint(render.Dim, render.Join(render.Count(found.GetTotal(), "session"), nextPage(found.GetNextPageToken()))))
+			var hint string
+			if r.GetScope() == "personal" {
+				p.Hits(found)
+			} else {
+				p.SharedHits(found)
+				hint = "read one with `chronicle show ID --owner NAME`"
+			}
+			p.Printf("%s", p.Paint(render.Dim, render.Join(render.Count(found.GetTotal(), "session"), hint, nextPage(found.GetNextPageToken()))))
 		})
 	}
 	return cmd

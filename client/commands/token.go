@@ -1,45 +1,55 @@
 package commands
 
 import (
+	"context"
 	"errors"
-	"fmt"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/chronicle/chronicle/client/render"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/auth"
 )
 
 func (a *app) tokenCommand() *cobra.Command {
-	caller := auth.Caller{Scopes: auth.AllScopes}
-	var lifetime time.Duration
-	create := &cobra.Command{
-		Use: "create", Short: "Create a bearer token", Args: cobra.NoArgs,
-		Long: "Create a bearer token with the server's own secret, CHRONICLE_AUTH_SECRET. No server need be running.",
-	}
-	create.Flags().StringVar(&caller.User, "user", "", "the `name` of the person whom it stands for")
-	create.Flags().DurationVar(&lifetime, "expires", 90*24*time.Hour, "how long it works")
-	role := choiceFlag(create, "role", "their role", "member", "lead", "admin")
-	create.RunE = func(*cobra.Command, []string) error {
-		settings, err := a.settings()
-		switch {
-		case err != nil:
-			return err
-		case settings.Auth.Secret == "":
-			return errors.New("set CHRONICLE_AUTH_SECRET to the server's secret")
-		case strings.TrimSpace(caller.User) == "":
-			return errors.New("say whose token it is, with --user")
-		}
-		caller.Role = chroniclev1.Role(chroniclev1.Role_value["ROLE_"+strings.ToUpper(role.value)])
-		token, err := auth.Signer{Secret: string(settings.Auth.Secret), Now: a.now}.Sign(caller, lifetime)
-		if err == nil {
-			_, err = fmt.Fprintln(a.stdout, token)
-		}
-		return err
-	}
-	cmd := &cobra.Command{Use: "token", Short: "Manage bearer tokens"}
-	cmd.AddCommand(create)
+	cmd := &cobra.Command{Use: "token", Short: "Create, list and revoke bearer tokens"}
+	cmd.AddCommand(a.createTokenCommand(), a.listTokensCommand(), a.revokeTokenCommand())
 	return cmd
+}
+
+func (a *app) listTokensCommand() *cobra.Command {
+	r := &chroniclev1.ListTokensRequest{}
+	cmd := &cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: "List your tokens", Args: cobra.NoArgs}
+	cmd.Flags().StringVar(&r.User, "user", "", "as an administrator, list those of the user with this `name`, such as service:ci")
+	return onServer(a, cmd, func(ctx context.Context, s server, _ []string) (*chroniclev1.ListTokensResponse, error) {
+		return allPages(ctx, s.ListTokens, r, &r.PageToken)
+	}, func(p render.Printer, listed *chroniclev1.ListTokensResponse) {
+		if len(listed.GetTokens()) == 0 {
+			p.Printf("No tokens.")
+			return
+		}
+		p.BearerTokens(listed.GetTokens())
+	})
+}
+
+func (a *app) revokeTokenCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "revoke ID", Short: "Revoke a token, and those made with it", Args: cobra.ExactArgs(1),
+		Long: "Revoke a token, by its id. With - for the id, revoke the token on standard input, whoever's it is.",
+	}
+	return onServer(a, cmd, func(ctx context.Context, s server, args []string) (*chroniclev1.RevokeTokenResponse, error) {
+		if strings.HasPrefix(args[0], auth.TokenPrefix) {
+			return nil, errors.New("that is a token and not an id; give it on standard input to `chronicle token revoke -`")
+		} else if args[0] != "-" {
+			return s.RevokeToken(ctx, &chroniclev1.RevokeTokenRequest{Id: strings.ToUpper(args[0])})
+		}
+		token, err := a.readToken()
+		if err != nil {
+			return nil, err
+		}
+		return a.revokeWithItself(ctx, token)
+	}, func(p render.Printer, revoked *chroniclev1.RevokeTokenResponse) {
+		p.Printf("Revoked token %s of %s. It stops working everywhere within 30 seconds.", render.Line(revoked.GetToken().GetId()), render.Line(revoked.GetToken().GetUser()))
+	})
 }
