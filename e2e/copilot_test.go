@@ -20,6 +20,7 @@ import (
 
 	"github.com/chronicle/chronicle/e2e/cluster"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/enginetest"
 )
 
 // scriptedModel has the agent create a file and then stop. Each call costs 1,000 input tokens.
@@ -40,11 +41,7 @@ func scriptedModel(t *testing.T, file string) *httptest.Server {
 }
 
 func testRealCopilot(t *testing.T, c *cluster.Cluster, token string) {
-	program, err := exec.LookPath("copilot")
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skip("the Copilot CLI is not on the PATH")
-	}
-	require.NoError(t, err)
+	program := enginetest.Program(t, "copilot")
 	laptop := c.Laptop(token)
 	run := func(t *testing.T, id string, env ...string) *chroniclev1.GetSessionResponse {
 		model := scriptedModel(t, filepath.Join(laptop.Home, id+".go"))

@@ -1,6 +1,7 @@
 package indexer
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -55,7 +56,7 @@ func (x *Indexer) named(paths []string) (jobs []job, problems []Problem) {
 		visit := func(path string, named bool) {
 			j, err := x.recognize(path)
 			switch {
-			case errors.Is(err, errUnknown) && !named:
+			case (errors.Is(err, errUnknown) || errors.Is(err, errEmpty)) && !named:
 			case errors.Is(err, errUnknown):
 				problems = append(problems, Problem{Path: path, Cause: x.unsupported("it is in no supported format"), Whole: true})
 			case err != nil:
@@ -98,12 +99,18 @@ func (x *Indexer) named(paths []string) (jobs []job, problems []Problem) {
 	return jobs, problems
 }
 
-var errUnknown = errors.New("no source claims the file")
+var (
+	errUnknown = errors.New("no source claims the file")
+	errEmpty   = errors.New("it is empty")
+)
 
 func (x *Indexer) recognize(path string) (job, error) {
 	head, err := logfile.Head(path)
 	if err != nil {
 		return job{}, err
+	}
+	if len(bytes.TrimSpace(head)) == 0 {
+		return job{}, errEmpty
 	}
 	for _, source := range x.Sources {
 		if log, ok := source.Recognize(path, head); ok {

@@ -47,7 +47,7 @@ func TestScalarArguments(t *testing.T) {
 }
 
 func TestImplausibleFiguresAreUnknown(t *testing.T) {
-	for _, v := range []string{"", "-1", "1e30", "1e999", `"12"`, "null"} {
+	for _, v := range []string{"", "-1", "1e30", "1e999", `"[REDACTED]"`, "null"} {
 		assert.Nil(t, Tokens(rawjson.Value(v)), v)
 		assert.Zero(t, Time(rawjson.Value(v)), v)
 	}
@@ -64,4 +64,9 @@ func TestTime(t *testing.T) {
 	for _, text := range []string{``, `null`, `"06/08/2026 02:35"`, `0`, `"NaN"`, `1e30`, `"1970-01-01T00:00:00Z"`} {
 		assert.Zero(t, Time(rawjson.Value(text)), text)
 	}
+}
+
+func TestANumberInQuotesIsANumber(t *testing.T) {
+	assert.Equal(t, new(int64(12)), Tokens(rawjson.Value(`"12"`)))
+	assert.Equal(t, new(int32(-1)), ExitCode(rawjson.Value(`"-1"`)))
 }

@@ -77,14 +77,22 @@ func Credits(v rawjson.Value) *int64 { return scaled(v, 1e9, maxNanoAIU) }
 
 // Requests is like Tokens for a number of requests, which can be a fraction.
 func Requests(v rawjson.Value) *float64 {
-	if n, ok := v.Number(); ok && 0 <= n && n <= maxRequests {
+	if n, ok := number(v); ok && 0 <= n && n <= maxRequests {
 		return new(n)
 	}
 	return nil
 }
 
+// number also takes a number in quotes, as tools that convert JSON tend to leave it.
+func number(v rawjson.Value) (float64, bool) {
+	if v.IsString() {
+		v = rawjson.Value(v.Body())
+	}
+	return v.Number()
+}
+
 func scaled(v rawjson.Value, unit, most float64) *int64 {
-	if n, ok := v.Number(); ok && 0 <= n && n*unit <= most {
+	if n, ok := number(v); ok && 0 <= n && n*unit <= most {
 		return new(int64(math.Round(n * unit)))
 	}
 	return nil
@@ -108,7 +116,7 @@ func Sum[T int64 | float64](a, b *T) *T {
 
 // ExitCode returns a command's exit code, or nil. Windows' unsigned codes wrap to their signed form.
 func ExitCode(v rawjson.Value) *int32 {
-	if n, ok := v.Number(); ok && math.MinInt32 <= n && n <= math.MaxUint32 {
+	if n, ok := number(v); ok && math.MinInt32 <= n && n <= math.MaxUint32 {
 		return new(int32(int64(n)))
 	}
 	return nil

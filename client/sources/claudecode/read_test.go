@@ -1,6 +1,8 @@
 package claudecode
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -137,4 +139,16 @@ func FuzzRead(f *testing.F) {
 func TestFollow(t *testing.T) {
 	sourcetest.Follow(t, Source{}, "a.jsonl", logOf(0, user("a"), uses("1", "Bash", `{"command":"make"}`), user("b"), result("1", "Exit code 1", true))+
 		"damage\n"+logOf(9, assistant("m", 1, says("x")), assistant("m", 9, says("y")), user("c"), user("d")))
+}
+
+func TestALogThatWentThroughJQ(t *testing.T) {
+	lines := strings.Fields(logOf(0, user("a"), assistant("m", 5, says("x")), user("b")))
+	var indented bytes.Buffer
+	for _, line := range lines {
+		require.NoError(t, json.Indent(&indented, []byte(line), "", "  "))
+	}
+	for _, log := range []string{indented.String(), "[" + strings.Join(lines, ",") + "]", "{\n" + strings.Join(lines, "\n")} {
+		got := sourcetest.Read(t, Source{}, sourcetest.Write(t, t.TempDir(), "a.json", log))
+		assert.Equal(t, []sourcetest.Spend{{In: 100, Out: 5}, {}}, got.Spends())
+	}
 }

@@ -2,7 +2,6 @@
 package copilothistory
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -45,11 +44,11 @@ func (s Source) Find(m sources.Machine) ([]sources.Log, error) {
 	return logs, errors.Join(errs...)
 }
 
-var ownKey = regexp.MustCompile(`^\s*\{(?s:.*)"(?:chatMessages|timeline)"\s*:\s*\[`)
+var ownKey = regexp.MustCompile(`^\s*\{(?s:.*)(?:"chatMessages"\s*:\s*\[|"timeline"\s*:\s*\[(?s:.*)"type"\s*:\s*"(?:info|user|copilot)")`)
 
 // Recognize implements sources.Source.
 func (Source) Recognize(path string, head []byte) (sources.Log, bool) {
-	return sources.Log{Path: path}, ownKey.Match(head) && (bytes.Contains(head, []byte(`"sessionId"`)) || bytes.Contains(head, []byte(`"chatMessages"`)))
+	return sources.Log{Path: path}, ownKey.Match(head)
 }
 
 // Read implements sources.Source. It prefers the timeline, since the chat messages have no times.

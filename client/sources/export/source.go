@@ -51,7 +51,7 @@ func (Source) Read(ctx context.Context, log sources.Log, _ sources.Keep, sink so
 
 	r := reader{sink: sink}
 	var line rawjson.Value
-	err = file.Documents(ctx, logfile.Format{
+	err = file.Records(ctx, logfile.Format{
 		Decode: func(s *rawjson.Scanner) bool {
 			line = s.Value()
 			return line.Get("session").IsObject()

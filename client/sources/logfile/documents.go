@@ -2,60 +2,51 @@ package logfile
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"regexp"
 
 	"github.com/chronicle/chronicle/client/sources"
-	"github.com/chronicle/chronicle/internal/rawjson"
 )
 
-// Documents is Records for a format that people also keep indented, or as one array. A file that starts
-// like that is read whole, and its first damage ends it.
-func (f *File) Documents(ctx context.Context, format Format) error {
+// reformatted matches the start of records that were indented, or gathered into an array, as jq does.
+var reformatted = regexp.MustCompile(`^\s*(?:\[\s*\{|\{[ \t\r]*\n)`)
+
+// readDocuments reads a reformatted log whole, up to its first broken record. It reads nothing of a log
+// that does not start with such a record, which is then left to be read by lines.
+func (r *recordReader) readDocuments(ctx context.Context, f *File) error {
 	start, err := f.Load(Span{Size: min(f.Size(), 64)})
-	if err != nil {
+	if err != nil || !reformatted.Match(start) {
 		return err
 	}
-	if !indented.Match(start) {
-		return f.Records(ctx, format)
-	}
 	text, err := f.Copy(f.Whole())
-	if err != nil {
+	if errors.Is(err, ErrTooLong) {
 		return fmt.Errorf("%w: indented JSON that is %w; put each record on one line", sources.ErrNotALog, err)
+	} else if err != nil {
+		return err
 	}
-	rest, line, found := bytes.TrimPrefix(trim(text), []byte("[")), 1, false
-	var scanner rawjson.Scanner
-	for counted := 0; ; rest = rest[scanner.Offset():] {
+	at, counted := line{number: 1}, 0
+	for rest := bytes.TrimPrefix(trim(text), []byte("[")); r.scanner.Err() == nil; rest = rest[r.scanner.Offset():] {
 		if rest = bytes.TrimLeft(rest, padding+",]"); len(rest) == 0 || ctx.Err() != nil {
 			return ctx.Err()
 		}
 		offset := len(text) - len(rest)
-		line, counted = line+bytes.Count(text[counted:offset], []byte("\n")), offset
-		scanner.Reset(rest)
-		isRecord := format.Decode(&scanner)
-		cause := scanner.Err()
-		switch {
-		case cause != nil:
-		case isRecord:
-			found, cause = true, format.Apply(Span{Offset: int64(offset), Size: int64(scanner.Offset()), Line: line})
+		at.number, counted = at.number+bytes.Count(text[counted:offset], []byte("\n")), offset
+		r.scanner.Reset(rest)
+		cause := errNotARecord
+		if isRecord := r.Decode(&r.scanner); isRecord && r.scanner.Err() == nil {
+			r.found, cause = true, r.Apply(Span{Offset: int64(offset), Size: int64(r.scanner.Offset()), Line: at.number})
 			if _, ok := errors.AsType[Damage](cause); cause != nil && !ok {
 				return cause
 			}
-		default:
-			cause = errNotARecord
 		}
-		if cause != nil && !found {
-			return fmt.Errorf("%w: line %d: %w", sources.ErrNotALog, line, cause)
+		if !r.found {
+			break
 		}
-		if cause != nil && format.Damaged != nil {
-			format.Damaged(line, cause.Error())
-		}
-		if scanner.Err() != nil {
-			return nil //nolint:nilerr // it was reported as damage
-		}
+		r.damage(at, cmp.Or(r.scanner.Err(), cause))
+		r.report()
 	}
+	return nil
 }
-
-var indented = regexp.MustCompile(`^\s*(?:\[|\{[ \t\r]*\n)`)

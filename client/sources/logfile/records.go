@@ -34,8 +34,9 @@ type Damage string
 
 func (d Damage) Error() string { return string(d) }
 
-// Records reads every record, even one that shares its line with the debris of a crash. A file that has
-// damaged lines and no record gives sources.ErrNotALog, in place of a report on each line.
+// Records reads every record, even one that shares its line with the debris of a crash, or was spread
+// over several. A file that has damaged lines and no record gives sources.ErrNotALog, in place of a report
+// on each line.
 func (f *File) Records(ctx context.Context, format Format) error {
 	return f.records(ctx, format, &cursor{})
 }
@@ -44,7 +45,7 @@ func (f *File) Records(ctx context.Context, format Format) error {
 type cursor struct {
 	offset int64
 	lines  int
-	// records counts those applied, and overshot is true if any was on a line that had not ended.
+	// records counts those applied, and overshot is true if any lies past the offset.
 	records  int
 	overshot bool
 }
@@ -54,6 +55,12 @@ func (f *File) records(ctx context.Context, format Format, at *cursor) error {
 	r.Apply = func(s Span) error {
 		at.records++
 		return format.Apply(s)
+	}
+	if at.offset == 0 && format.Stream == nil {
+		if err := r.readDocuments(ctx, f); err != nil || r.found {
+			at.overshot = true
+			return err
+		}
 	}
 	err := f.eachLine(*at, func(l line) error {
 		if err := ctx.Err(); err != nil {

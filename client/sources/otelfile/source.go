@@ -68,7 +68,7 @@ func (Source) Read(ctx context.Context, log sources.Log, keep sources.Keep, sink
 
 	var spans []*chroniclev1.Span
 	var record rawjson.Value
-	err = file.Documents(ctx, logfile.Format{
+	err = file.Records(ctx, logfile.Format{
 		Decode: func(s *rawjson.Scanner) bool {
 			record = s.Value()
 			return record.IsObject()

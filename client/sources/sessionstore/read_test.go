@@ -76,3 +76,30 @@ func TestAnotherDatabaseIsRefused(t *testing.T) {
 	path, _ := live(t, fileName, "CREATE TABLE other (x)")
 	assert.ErrorIs(t, Source{}.Read(t.Context(), sources.Log{Path: path}, sourcetest.Keep, &sourcetest.Sink{}), sources.ErrNotALog)
 }
+
+// FuzzRead varies what the columns hold. The file's own format is SQLite's to parse.
+func FuzzRead(f *testing.F) {
+	f.Add("2026-08-01 09:00:00", "1", "git@h.io:a/b")
+	f.Add("\xff", "-9e99", "")
+	f.Fuzz(func(t *testing.T, at, number, text string) {
+		r := row{}
+		for columns, value := range map[*[]string]string{
+			{"created_at", "timestamp", "first_seen_at"}:                                                                         at,
+			{"turn_index", "input_tokens", "duration_ms", "request_multiplier", "checkpoint_number", "ref_value"}:                number,
+			{"id", "repository", "summary", "user_message", "assistant_response", "file_path", "title", "overview", "initiator"}: text,
+		} {
+			for _, column := range *columns {
+				r[column] = value
+			}
+		}
+		r["tool_name"], r["ref_type"] = "edit", "pr"
+		s, sink := newSession(r, false, sourcetest.Keep), &sourcetest.Sink{}
+		for _, table := range s.tables() {
+			if table.add(r); len(s.turns) == 0 {
+				break
+			}
+		}
+		require.NoError(t, s.send(sink))
+		sink.Check(t)
+	})
+}
