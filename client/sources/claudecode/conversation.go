@@ -10,6 +10,7 @@ import (
 	"github.com/chronicle/chronicle/client/sources/logfile"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/extract"
+	"github.com/chronicle/chronicle/internal/limits"
 	"github.com/chronicle/chronicle/internal/rawjson"
 )
 
@@ -24,7 +25,10 @@ type conversation struct {
 	seen logfile.Seen
 	// cwd and branch are as the last record spelled them.
 	cwd, branch []byte
-	named       bool
+	// named is true once the person has given the session a title.
+	named bool
+	// summaries are older versions' titles, by the record that each ends at. That is often another session's.
+	summaries map[string]string
 	// calls and earlierCalls are the model calls of this turn and of the one before, by their message's id.
 	calls, earlierCalls map[string]*chroniclev1.ModelCall
 	// command is a slash command that the model has yet to answer. Most are local, and it never does.
@@ -35,9 +39,11 @@ type conversation struct {
 }
 
 func (c *conversation) add(r *record) {
-	if id := r.fields.Get("uuid").Body(); len(id) > 0 && !c.seen.Add(id) {
+	id := r.fields.Get("uuid").Body()
+	if len(id) > 0 && !c.seen.Add(id) {
 		return
 	}
+	c.suggestTitle(c.summaries[string(id)])
 	switch string(r.kind) {
 	case "user":
 		c.follow(r)
@@ -61,12 +67,22 @@ func (c *conversation) add(r *record) {
 		}
 	case "custom-title":
 		c.Session.Title, c.named = r.label("customTitle"), true
-	case "ai-title", "summary":
-		if !c.named {
-			c.Session.Title = cmp.Or(r.label("aiTitle"), r.label("summary"), c.Session.Title)
+	case "ai-title":
+		c.suggestTitle(r.label("aiTitle"))
+	case "summary":
+		if leaf := r.fields.Get("leafUuid").Body(); len(leaf) == 0 || c.seen.Has(leaf) {
+			c.suggestTitle(r.label("summary"))
+		} else if len(c.summaries) < limits.TurnItems {
+			c.summaries[string(leaf)] = r.label("summary")
 		}
 	case "agent-setting":
 		c.Session.CustomAgent = r.label("agentSetting")
+	}
+}
+
+func (c *conversation) suggestTitle(title string) {
+	if title != "" && !c.named {
+		c.Session.Title = title
 	}
 }
 

@@ -152,3 +152,8 @@ func TestALogThatWentThroughJQ(t *testing.T) {
 		assert.Equal(t, []sourcetest.Spend{{In: 100, Out: 5}, {}}, got.Spends())
 	}
 }
+
+func TestAnotherSessionsSummaryIsNoTitle(t *testing.T) {
+	got := readRecords(t, `"type":"summary","summary":"Ours","leafUuid":"u1"`, user("a"), `"type":"summary","summary":"Theirs","leafUuid":"x"`)
+	assert.Equal(t, "Ours", got.Got.Title)
+}

@@ -106,7 +106,10 @@ func (Source) Follow(log sources.Log, keep sources.Keep) sources.Tail {
 func reading(path string, isSubagent bool, keep sources.Keep) turns.Log {
 	log := turns.Log{Path: path, Keep: keep, Parse: func(b *turns.Builder) turns.Parser {
 		b.Session.Agent = agent.ClaudeCode
-		c := &conversation{Builder: b, path: path, keep: keep, isSubagent: isSubagent, calls: map[string]*chroniclev1.ModelCall{}}
+		c := &conversation{
+			Builder: b, path: path, keep: keep, isSubagent: isSubagent,
+			calls: map[string]*chroniclev1.ModelCall{}, summaries: map[string]string{},
+		}
 		var r record
 		return turns.Parser{Decode: r.decode, Add: func() { c.add(&r) }}
 	}}

@@ -24,3 +24,11 @@ func (r *Seen) Add(key []byte) bool {
 	r.newer[hash] = struct{}{}
 	return len(r.newer) > before
 }
+
+// Has reports whether key was added.
+func (r *Seen) Has(key []byte) bool {
+	hash := maphash.Bytes(keySeed, key)
+	_, older := r.older[hash]
+	_, newer := r.newer[hash]
+	return older || newer
+}
