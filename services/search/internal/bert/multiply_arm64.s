@@ -1,0 +1,55 @@
+#include "textflag.h"
+
+// The kernel keeps its rows of the tile in V0 to V15. See multiply for what it computes.
+
+// func fourRowsNEON(tile, a, b *float32, depth, rowStep, depthStep int)
+TEXT ·fourRowsNEON(SB), NOSPLIT, $0-48
+	MOVD tile+0(FP), R0
+	MOVD a+8(FP), R4
+	MOVD b+16(FP), R1
+	MOVD depth+24(FP), R2
+	MOVD rowStep+32(FP), R8
+	MOVD depthStep+40(FP), R9
+	ADD  R8<<2, R4, R5
+	ADD  R8<<2, R5, R6
+	ADD  R8<<2, R6, R7
+	MOVD R0, R3
+	VLD1.P 64(R3), [V0.S4, V1.S4, V2.S4, V3.S4]
+	VLD1.P 64(R3), [V4.S4, V5.S4, V6.S4, V7.S4]
+	VLD1.P 64(R3), [V8.S4, V9.S4, V10.S4, V11.S4]
+	VLD1.P 64(R3), [V12.S4, V13.S4, V14.S4, V15.S4]
+
+next:
+	VLD1.P 64(R1), [V16.S4, V17.S4, V18.S4, V19.S4]
+	VLD1R (R4), [V20.S4]
+	ADD   R9<<2, R4
+	VFMLA V20.S4, V16.S4, V0.S4
+	VFMLA V20.S4, V17.S4, V1.S4
+	VFMLA V20.S4, V18.S4, V2.S4
+	VFMLA V20.S4, V19.S4, V3.S4
+	VLD1R (R5), [V21.S4]
+	ADD   R9<<2, R5
+	VFMLA V21.S4, V16.S4, V4.S4
+	VFMLA V21.S4, V17.S4, V5.S4
+	VFMLA V21.S4, V18.S4, V6.S4
+	VFMLA V21.S4, V19.S4, V7.S4
+	VLD1R (R6), [V22.S4]
+	ADD   R9<<2, R6
+	VFMLA V22.S4, V16.S4, V8.S4
+	VFMLA V22.S4, V17.S4, V9.S4
+	VFMLA V22.S4, V18.S4, V10.S4
+	VFMLA V22.S4, V19.S4, V11.S4
+	VLD1R (R7), [V23.S4]
+	ADD   R9<<2, R7
+	VFMLA V23.S4, V16.S4, V12.S4
+	VFMLA V23.S4, V17.S4, V13.S4
+	VFMLA V23.S4, V18.S4, V14.S4
+	VFMLA V23.S4, V19.S4, V15.S4
+	SUBS  $1, R2
+	BNE   next
+
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R0)
+	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], 64(R0)
+	VST1.P [V8.S4, V9.S4, V10.S4, V11.S4], 64(R0)
+	VST1.P [V12.S4, V13.S4, V14.S4, V15.S4], 64(R0)
+	RET
