@@ -109,8 +109,12 @@ func (l *layout) place(ctx context.Context, head *storagev1.Head, merged *merge.
 	return nil
 }
 
+func placementOf(position int32, agent, home string, extra document.Document) uint64 {
+	return DigestOf(uint64(position), xxhash.Sum64String(agent+"\n"+home+"\n"+extra[0]+extra[1]+extra[2]+extra[3])) | 1
+}
+
 func (l *layout) placeTurn(ctx context.Context, turn *chroniclev1.Turn, position int32, agent, home string, extra document.Document) error {
-	placement := DigestOf(uint64(position), xxhash.Sum64String(agent+"\n"+home+"\n"+extra[0]+extra[1]+extra[2]+extra[3])) | 1
+	placement := placementOf(position, agent, home, extra)
 	stored, known := l.states[turn.GetHash()]
 	prepared, fresh := l.write.rows[turn.GetHash()]
 	if known && stored.Placement == placement && (!fresh || prepared.Digest == stored.Digest) {

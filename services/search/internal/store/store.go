@@ -36,6 +36,7 @@ var (
 // least one placed turn; only Head, Heads and Stale tell of the others.
 type Store interface {
 	Spans
+	Recall
 
 	// Put applies each write in order, as Apply defines, and returns a result for each. When it
 	// returns, the writes are durable; unless opts.More is set they, and those of every earlier

@@ -1,0 +1,94 @@
+package elastic
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/chronicle/chronicle/services/search/internal/query"
+	"github.com/chronicle/chronicle/services/search/internal/store"
+)
+
+const mostOccurrences = 1000
+
+// Occurrences implements store.Recall. A turn's spot comes back as its sort values, so that no document is read.
+func (s *Store) Occurrences(ctx context.Context, clauses []query.Clause, f store.Filter) (store.Occurrences, error) {
+	var either []object
+	counts := object{}
+	for i, clause := range clauses {
+		named := match(clause.Any...)
+		named["dis_max"].(object)["_name"] = strconv.Itoa(i)
+		either = append(either, named)
+		counts[strconv.Itoa(i)] = object{"filter": match(clause.Any...), "aggs": object{"inner": object{"cardinality": object{"field": "session"}}}}
+	}
+	reply, err := search[turnDocument](ctx, s, s.within(f), object{
+		"query": object{"bool": object{"filter": append(onTurns(f), readable(f)), "must": anyOf(either...)}}, "aggs": counts,
+		"size": mostOccurrences, "sort": []string{"_score", "owner", "id", "position"}, "stored_fields": "_none_",
+	})
+	if err != nil {
+		return store.Occurrences{}, err
+	}
+	found := store.Occurrences{Sessions: make([]int, len(clauses))}
+	for i := range clauses {
+		if sessions := reply.Aggregations[strconv.Itoa(i)].Inner; sessions != nil {
+			found.Sessions[i] = int(sessions.Value)
+		}
+	}
+	for _, hit := range reply.Hits.Hits {
+		o := store.Occurrence{Clauses: clausesOf(hit)}
+		if len(hit.Sort) != 4 || errors.Join(json.Unmarshal(hit.Sort[1], &o.Owner), json.Unmarshal(hit.Sort[2], &o.ID), json.Unmarshal(hit.Sort[3], &o.Row)) != nil {
+			return store.Occurrences{}, fmt.Errorf("%w: a hit lacks its sort values", store.ErrUnavailable)
+		}
+		found.Turns = append(found.Turns, o)
+	}
+	return found, nil
+}
+
+// Fetch implements store.Recall.
+func (s *Store) Fetch(ctx context.Context, model string, f store.Filter, spots []store.Spot) ([]store.Placed, error) {
+	return s.fetch(ctx, model, spots, f.Allows)
+}
+
+// fetch goes through the heads, which have the last word on what a session has and who may see it.
+func (s *Store) fetch(ctx context.Context, model string, spots []store.Spot, allows func(key store.Key, home string) bool) ([]store.Placed, error) {
+	var keys []store.Key
+	for _, spot := range spots {
+		if !slices.Contains(keys, spot.Key) {
+			keys = append(keys, spot.Key)
+		}
+	}
+	heads, err := s.headsOf(ctx, keys)
+	if err != nil {
+		return nil, err
+	}
+	var listed []store.Spot
+	var addresses []address
+	for _, spot := range spots {
+		if head := heads[spot.Key]; spot.Row >= 0 && spot.Row < int64(len(head.GetTurnHashes())) && allows(spot.Key, head.GetHome()) {
+			listed, addresses = append(listed, spot), append(addresses, headAddress(spot.Key).row(head.GetTurnHashes()[spot.Row]))
+		}
+	}
+	rows, err := get[embeddedDocument](ctx, s, s.sessions, addresses)
+	if err != nil {
+		return nil, err
+	}
+	var turns []store.Placed
+	for i, row := range rows {
+		d := row.Source
+		if !row.Exists || !d.Counted || d.spot() != listed[i] {
+			continue
+		}
+		p := store.Placed{Spot: listed[i], Session: heads[d.key()].GetSession(), Digest: uint64(d.Digest)}
+		if p.Turn, err = d.turn(); err != nil {
+			return nil, err
+		}
+		if p.Turn.Index = d.Position; d.Model == model {
+			p.Vectors = d.Vectors
+		}
+		turns = append(turns, p)
+	}
+	return turns, nil
+}

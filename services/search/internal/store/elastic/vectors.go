@@ -1,0 +1,122 @@
+package elastic
+
+import (
+	"context"
+	"slices"
+
+	"github.com/chronicle/chronicle/services/search/internal/store"
+)
+
+// vectorsPerPage is about 2 MB of the built-in model's vectors.
+const vectorsPerPage = 2000
+
+// An embeddedDocument is a turn's document with vectors. A change to the turn writes a plain one over it.
+type embeddedDocument struct {
+	turnDocument
+	Model   string `json:"model"`
+	Mark    uint32 `json:"mark"`
+	Vectors []byte `json:"vectors"`
+}
+
+func (d turnDocument) spot() store.Spot { return store.Spot{Key: d.key(), Row: int64(d.Position)} }
+
+// Unembedded implements store.Recall.
+func (s *Store) Unembedded(ctx context.Context, model string, f *store.Filter, limit int) ([]store.Placed, error) {
+	lacking := object{"bool": object{"filter": term("counted", true), "must_not": term("model", model)}}
+	// Replicas that each take turns at random seldom do the same work.
+	where, request := target{index: s.sessions}, object{"query": object{"function_score": object{"query": lacking, "random_score": object{}, "boost_mode": "replace"}}}
+	if f != nil {
+		where, request = s.within(*f), object{"query": allOf(append(onTurns(*f), readable(*f), lacking)...), "sort": object{"time": "desc"}}
+	}
+	request["size"], request["_source"] = limit, []string{"owner", "id", "position"}
+	reply, err := search[turnDocument](ctx, s, where, request)
+	if err != nil {
+		return nil, err
+	}
+	spots := make([]store.Spot, len(reply.Hits.Hits))
+	for i, hit := range reply.Hits.Hits {
+		spots[i] = hit.Source.spot()
+	}
+	return s.fetch(ctx, model, spots, func(key store.Key, home string) bool { return f == nil || f.Allows(key, home) })
+}
+
+// PutVectors implements store.Recall. The engine does not keep a row's terms, so the row is worked
+// out again and swapped in whole. That needs no claim: the swap fails if the row has changed or
+// gone, and the version that it adds one to is still below that of any later claim.
+func (s *Store) PutVectors(ctx context.Context, model string, turns []store.Placed) (stored int, err error) {
+	var keys []store.Key
+	addresses := make([]address, len(turns))
+	for i, turn := range turns {
+		addresses[i] = headAddress(turn.Key).row(turn.Turn.GetHash())
+		if !slices.Contains(keys, turn.Key) {
+			keys = append(keys, turn.Key)
+		}
+	}
+	rows, err := get[turnDocument](ctx, s, s.sessions, addresses)
+	if err != nil {
+		return 0, err
+	}
+	heads, err := get[headDocument](ctx, s, s.sessions, headAddresses(keys))
+	if err != nil {
+		return 0, err
+	}
+	var operations []operation
+	for h, key := range keys {
+		head, err := heads[h].Source.head()
+		if err != nil {
+			return 0, err
+		}
+		states, err := heads[h].Source.states()
+		if err != nil {
+			return 0, err
+		}
+		for i, turn := range turns {
+			old := rows[i]
+			if turn.Key != key || !old.Exists || old.Source.spot() != turn.Spot || uint64(old.Source.Digest) != turn.Digest {
+				continue
+			}
+			row, err := store.RestoreRow(head, old.Source.Position, old.Source.Turn, states[turn.Turn.GetHash()])
+			if err != nil {
+				return 0, err
+			} else if row != nil {
+				document := embeddedDocument{*newTurnDocument(key, row), model, turn.Mark(), turn.Vectors}
+				operations = append(operations, swap(addresses[i], revision{old.Seq, old.Term}, document))
+			}
+		}
+	}
+	if len(operations) == 0 {
+		return 0, nil
+	}
+	outcomes, err := s.bulk(ctx, s.writeAlias(rows[0].Index), operations)
+	if err != nil {
+		return 0, err
+	}
+	return len(slices.DeleteFunc(outcomes, outcome.conflict)), s.refresh(ctx, s.sessions)
+}
+
+func withVectors(model string, f store.Filter) object {
+	return allOf(append(onTurns(f), term("owner", f.Owner), term("model", model))...)
+}
+
+// Vectors implements store.Recall.
+func (s *Store) Vectors(ctx context.Context, model string, f store.Filter) (turns []store.Embedded, err error) {
+	request := object{"query": withVectors(model, f), "sort": []string{"session", "position"}, "_source": []string{"id", "position", "time", "mark", "vectors"}}
+	err = each(ctx, s, s.shardOf(f.Owner), request, vectorsPerPage, func(page []found[embeddedDocument]) (bool, error) {
+		for _, hit := range page {
+			d := hit.Source
+			d.Owner = f.Owner
+			turns = append(turns, store.Embedded{Spot: d.spot(), Time: d.Time, Mark: d.Mark, Vectors: d.Vectors})
+		}
+		return true, nil
+	})
+	return turns, err
+}
+
+// VectorStamp implements store.Recall.
+func (s *Store) VectorStamp(ctx context.Context, model string, f store.Filter) (store.Stamp, error) {
+	reply, err := search[struct{}](ctx, s, s.shardOf(f.Owner), object{
+		"query": withVectors(model, f), "size": 0,
+		"aggs": object{"count": object{"value_count": object{"field": "mark"}}, "marks": object{"sum": object{"field": "mark"}}},
+	})
+	return store.Stamp{Count: int64(reply.Aggregations["count"].Value), Marks: int64(reply.Aggregations["marks"].Value)}, err
+}
