@@ -78,6 +78,9 @@ func (a *app) laptopOptions() (laptop.Options, error) {
 	if err != nil {
 		return laptop.Options{}, err
 	}
+	if a.local {
+		settings = withoutRemoteModels(settings)
+	}
 	o := laptop.Options{
 		Settings: settings, Machine: a.machine(), Now: a.now, Warn: a.warn,
 		Log: slog.New(causes{a}),

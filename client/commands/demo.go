@@ -64,5 +64,9 @@ func (a *app) sandbox(home string) *app {
 	for _, name := range []string{"TZ", "TERM", "NO_COLOR"} {
 		environ = append(environ, name+"="+a.getenv(name))
 	}
+	if own, err := a.settings(); err == nil { // so that the model is not downloaded for each run
+		e := own.Embedding
+		environ = append(environ, "CHRONICLE_EMBEDDING_CACHE="+e.Cache, "CHRONICLE_EMBEDDING_FOLDER="+e.Folder, "CHRONICLE_EMBEDDING_HUB="+e.Hub)
+	}
 	return &app{stdin: a.stdin, stdout: a.stdout, stderr: a.stderr, environ: environ, now: a.now}
 }

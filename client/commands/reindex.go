@@ -23,6 +23,7 @@ func (a *app) reindexCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&r.Force, "force", false, "read every log again, changed or not")
 	cmd.Flags().BoolVar(&r.Prune, "prune", false, "drop the sessions whose logs are gone, from this machine only")
+	embed := cmd.Flags().Bool("embed", false, "also wait until every turn can be found by meaning")
 	a.localFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		o, err := a.laptopOptions()
@@ -44,14 +45,16 @@ func (a *app) reindexCommand() *cobra.Command {
 		if len(paths) > 0 && done.Found == done.Failed {
 			return errors.New("nothing was imported")
 		}
-		if o.Remote == nil {
-			return nil
+		if o.Remote != nil {
+			synced, err := a.opened.Sync(cmd.Context(), sync.Options{Reconcile: true})
+			if err != nil {
+				return fmt.Errorf("the sync failed, and nothing is lost: %w", err)
+			}
+			printSynced(a.printer(), synced, o.Settings.Server)
 		}
-		synced, err := a.opened.Sync(cmd.Context(), sync.Options{Reconcile: true})
-		if err != nil {
-			return fmt.Errorf("the sync failed, and nothing is lost: %w", err)
+		if *embed {
+			return a.embed(cmd.Context())
 		}
-		printSynced(a.printer(), synced, o.Settings.Server)
 		return nil
 	}
 	return cmd

@@ -12,7 +12,7 @@ import (
 )
 
 func (a *app) reportCommands() []*cobra.Command {
-	return []*cobra.Command{a.standupCommand(), a.tipsCommand(), a.costCommand(), a.costTipsCommand(), a.improveCommand(), a.demoCommand()}
+	return []*cobra.Command{a.standupCommand(), a.askCommand(), a.tipsCommand(), a.costCommand(), a.costTipsCommand(), a.improveCommand(), a.demoCommand()}
 }
 
 // insights returns the service that reports on the history, once that is up to date.

@@ -21,8 +21,9 @@ func (a *app) standupCommand() *cobra.Command {
 	}
 	a.filterFlags(cmd, filter{&r.Since, &r.Until, &r.Tz, &r.Repo, &r.Branch, &r.Agent})
 	format := choiceFlag(cmd, "format", "how to write it", "text", "markdown", "slack")
+	polish := cmd.Flags().Bool("polish", false, "have the chat model reword the summaries")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		standup, err := a.standup(cmd.Context(), r)
+		standup, err := a.standup(cmd.Context(), r, *polish)
 		if err != nil {
 			return err
 		}
@@ -42,7 +43,7 @@ func (a *app) standupCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) standup(ctx context.Context, r *chroniclev1.GetStandupRequest) (*chroniclev1.GetStandupResponse, error) {
+func (a *app) standup(ctx context.Context, r *chroniclev1.GetStandupRequest, polish bool) (*chroniclev1.GetStandupResponse, error) {
 	l, err := a.fresh(ctx)
 	if err != nil {
 		return nil, err
@@ -58,6 +59,9 @@ func (a *app) standup(ctx context.Context, r *chroniclev1.GetStandupRequest) (*c
 		return nil, err
 	}
 	relaxCollector()
+	if polish {
+		return a.polish(ctx, history, r)
+	}
 	return chroniclev1.NewInsightsServiceClient(history).GetStandup(ctx, r)
 }
 

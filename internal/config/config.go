@@ -33,6 +33,8 @@ type Config struct {
 	Redis         Redis         `yaml:"redis" envPrefix:"REDIS_"`
 	Gateway       Gateway       `yaml:"gateway" envPrefix:"GATEWAY_"`
 	Insights      Insights      `yaml:"insights" envPrefix:"INSIGHTS_"`
+	Embedding     Embedding     `yaml:"embedding" envPrefix:"EMBEDDING_"`
+	Chat          Endpoint      `yaml:"chat" envPrefix:"CHAT_"`
 	Timeouts      Timeouts      `yaml:"timeouts" envPrefix:"TIMEOUTS_"`
 	LogLevel      string        `yaml:"log_level"`
 }
@@ -147,6 +149,8 @@ func Default() Config {
 		Elasticsearch: Elasticsearch{IndexPrefix: "chronicle"},
 		Gateway:       Gateway{RateLimit: 50, RateBurst: 200},
 		Insights:      Insights{Billing: BillingAuto},
+		Embedding:     defaultEmbedding(),
+		Chat:          defaultEndpoint(),
 		Timeouts:      Timeouts{Request: time.Minute, Drain: 20 * time.Second},
 		LogLevel:      "info",
 	}

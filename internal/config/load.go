@@ -22,6 +22,7 @@ var envOptions = env.Options{Prefix: "CHRONICLE_", UseFieldNameByDefault: true}
 func Load(file string, environ []string) (Config, error) {
 	variables := env.ToMap(environ)
 	c := Default()
+	c.Embedding.Cache = defaultCache(runtime.GOOS, variables)
 	var err error
 	if c.Home = variables["CHRONICLE_HOME"]; c.Home == "" {
 		if c.Home, err = defaultHome(runtime.GOOS, variables); err != nil {

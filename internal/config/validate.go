@@ -62,6 +62,8 @@ func (c Config) Validate() error {
 
 	c.Auth.validate(v)
 	c.Insights.validate(v)
+	c.Embedding.validate(v)
+	c.Chat.validate(v, "chat")
 	v.check((c.TLS.CertFile == "") == (c.TLS.KeyFile == ""), "tls.cert_file", "and tls.key_file go together")
 	v.check(!c.TLS.Mutual || c.TLS.CertFile != "" && c.TLS.CAFile != "", "tls.mutual", "needs tls.cert_file and tls.ca_file")
 	v.check((c.Gateway.CertFile == "") == (c.Gateway.KeyFile == ""), "gateway.cert_file", "and gateway.key_file go together")

@@ -8,5 +8,6 @@ func (n *node) registerInsights() error {
 		return err
 	}
 	service.Register(n.servers)
+	insights.NewAsker(service, n.services, n.settings.Chat, n.settings.Redaction).Register(n.servers)
 	return nil
 }

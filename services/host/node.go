@@ -48,8 +48,9 @@ type node struct {
 	// servers have the services that run here. The first is in memory.
 	servers servers
 
-	search *search.Service
-	ingest *ingest.Service
+	search    *search.Service
+	retrieval *search.Retrieval
+	ingest    *ingest.Service
 	// background is work that a server does until its context ends.
 	background []func(context.Context)
 	closers    []io.Closer
@@ -67,6 +68,7 @@ func (n *node) newServer(options ...grpc.ServerOption) *grpc.Server {
 func (n *node) register() error {
 	if n.runs(Search) {
 		n.search.Register(n.servers)
+		n.registerRetrieval()
 	}
 	var err error
 	if n.runs(Ingest) {

@@ -16,7 +16,7 @@ func roleOf(method string) Role {
 	switch {
 	case strings.HasPrefix(method, "/chronicle.v1.IngestService/"), strings.HasPrefix(method, "/opentelemetry."):
 		return Ingest
-	case strings.HasPrefix(method, "/chronicle.v1.InsightsService/"):
+	case strings.HasPrefix(method, "/chronicle.v1.InsightsService/"), strings.HasPrefix(method, "/chronicle.v1.AskService/"):
 		return Insights
 	}
 	return Search

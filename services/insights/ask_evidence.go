@@ -1,0 +1,192 @@
+package insights
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/limits"
+	"github.com/chronicle/chronicle/internal/refs"
+	"github.com/chronicle/chronicle/services/insights/internal/history"
+	"github.com/chronicle/chronicle/services/insights/internal/prose"
+	"github.com/chronicle/chronicle/services/insights/internal/question"
+)
+
+const (
+	// mostTopicSessions is how many related sessions an exact question is answered from. Their
+	// facts are stated without their text, so each must score nearBest times the best, or be sure.
+	mostTopicSessions, nearBest, sure = 20, 0.8, 0.7
+	// mostThingSessions is how many of the latest sessions that name a file or reference are read,
+	// out of at most searchPages pages of hits.
+	mostThingSessions, searchPages = 50, 10
+	// keptResponse is enough of a response to quote.
+	keptResponse = 400
+)
+
+// related finds the sessions about the topic, and notes what that had to do without.
+func (in *inquiry) related(ctx context.Context) ([]*chroniclev1.Finding, error) {
+	topic, keywords := in.Gist()
+	request := &chroniclev1.RetrieveRequest{
+		Topic: limits.Cut(topic, question.Longest), Keywords: limits.Cut(keywords, question.Longest), Since: instant(in.Since), Until: instant(in.Until),
+		Repo: in.Repository, Branch: in.Branch, Agent: in.Agent, Scope: in.scope, Limit: int32(in.Limit),
+	}
+	if in.Intent != question.Related {
+		request.Limit = mostTopicSessions
+	}
+	found, err := in.retrieval.Retrieve(ctx, request)
+	if err == nil && len(found.GetFindings()) == 0 && in.datesMayBeTopic {
+		request.Since, request.Until = "", ""
+		if found, err = in.retrieval.Retrieve(ctx, request); len(found.GetFindings()) > 0 {
+			in.notices = append(in.notices, fmt.Sprintf("Nothing was related %s, so this is from all time.", in.When))
+			in.Since, in.Until, in.When = time.Time{}, time.Time{}, ""
+		}
+	}
+	backlog := prose.Count(int(found.GetBacklog()), "turn")
+	switch {
+	case found.GetKeywordsOnly():
+		in.notices = append(in.notices, fmt.Sprintf("Only keywords were matched, not meaning: %s.", found.GetModelProblem()))
+	case found.GetModelProblem() != "":
+		in.notices = append(in.notices, fmt.Sprintf("%s could be matched only by keyword: %s.", backlog, found.GetModelProblem()))
+	case found.GetBacklog() > 0:
+		in.notices = append(in.notices, backlog+" could be matched only by keyword so far; `chronicle reindex --embed` finishes embedding.")
+	}
+	return found.GetFindings(), err
+}
+
+// turnsAround returns the work that the best findings are part of: each one's session, on the branch of its turn.
+func (in *inquiry) turnsAround(ctx context.Context, findings []*chroniclev1.Finding) (h history.History, err error) {
+	for _, f := range findings {
+		if f.GetScore() < min(nearBest*findings[0].GetScore(), sure) {
+			break
+		}
+		h, err = in.appendSession(ctx, h, f.GetSession(), func(turn *chroniclev1.Turn) bool {
+			return in.Intent == question.Fix || turn.GetBranch() == f.GetTurn().GetBranch() && in.passes(turn)
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return h, nil
+}
+
+// exactTurns returns the turns of a question that needs no model, the latest session first.
+func (in *inquiry) exactTurns(ctx context.Context) (h history.History, err error) {
+	switch {
+	case in.File != "" || in.Ref != nil:
+		return in.turnsWithThing(ctx)
+	case in.Intent == question.Last:
+		latest, err := in.search.ListSessions(ctx, &chroniclev1.ListSessionsRequest{
+			Since: instant(in.Since), Until: instant(in.Until), Repo: in.Repository, Branch: in.Branch, Agent: in.Agent, Scope: in.scope, Limit: defaultSources,
+		})
+		for _, session := range latest.GetSessions() {
+			if h, err = in.appendSession(ctx, h, session, in.passes); err != nil {
+				break
+			}
+		}
+		return h, err
+	}
+	request := &chroniclev1.ListTurnsRequest{Since: instant(in.Since), Until: instant(in.Until), Repo: in.Repository, Branch: in.Branch, Agent: in.Agent, Scope: in.scope}
+	for more := true; more; more = request.GetPageToken() != "" {
+		page, err := in.search.ListTurns(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		for _, s := range page.GetSessions() {
+			h = in.appendTurns(h, s.GetSession(), s.GetTurns())
+		}
+		request.PageToken = page.GetNextPageToken()
+	}
+	slices.SortStableFunc(h, func(a, b *chroniclev1.SessionTurns) int {
+		return history.End(b.GetTurns()[len(b.GetTurns())-1]).Compare(history.End(a.GetTurns()[len(a.GetTurns())-1]))
+	})
+	return h, nil
+}
+
+// turnsWithThing lets a search narrow the sessions down, and then holds their turns to the facts.
+func (in *inquiry) turnsWithThing(ctx context.Context) (h history.History, err error) {
+	request := &chroniclev1.SearchRequest{
+		Query: in.File, Since: instant(in.Since), Until: instant(in.Until), Repo: in.Repository, Branch: in.Branch, Agent: in.Agent, Scope: in.scope, Limit: 100,
+	}
+	if in.Ref.GetKind() == refs.Commit {
+		request.Query = "commit " + in.Ref.GetValue()
+	} else if in.Ref != nil {
+		request.Query = "#" + in.Ref.GetValue()
+	}
+	var sessions []*chroniclev1.Session
+	for range searchPages {
+		page, err := in.search.Search(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		for _, hit := range page.GetHits() {
+			sessions = append(sessions, hit.GetSession())
+		}
+		if request.PageToken = page.GetNextPageToken(); request.GetPageToken() == "" {
+			break
+		}
+	}
+	slices.SortStableFunc(sessions, func(a, b *chroniclev1.Session) int { return b.GetEndTime().AsTime().Compare(a.GetEndTime().AsTime()) })
+	if len(sessions) > mostThingSessions {
+		in.notices = append(in.notices, fmt.Sprintf("Only the latest %d sessions that name it were read; give a period to see others.", mostThingSessions))
+		sessions = sessions[:mostThingSessions]
+	}
+	for _, session := range sessions {
+		if h, err = in.appendSession(ctx, h, session, in.passes); err != nil {
+			return nil, err
+		}
+	}
+	return slices.DeleteFunc(h, func(s *chroniclev1.SessionTurns) bool {
+		return !slices.ContainsFunc(s.GetTurns(), func(turn *chroniclev1.Turn) bool {
+			has, _ := in.Involves(turn)
+			return has
+		})
+	}), nil
+}
+
+// passes applies the question's filters to a turn, as the search service would.
+func (in *inquiry) passes(turn *chroniclev1.Turn) bool {
+	at := turn.GetTime().AsTime()
+	return !at.Before(in.Since) && (in.Until.IsZero() || at.Before(in.Until)) && (in.Branch == "" || turn.GetBranch() == in.Branch) &&
+		(in.Repository == "" || isRepository(turn.GetRepository(), in.Repository))
+}
+
+func isRepository(repository, name string) bool {
+	return strings.HasSuffix("/"+strings.ToLower(repository), "/"+strings.ToLower(strings.Trim(name, " /")))
+}
+
+// appendSession adds those of a session's counted turns that pass a test. One that has just gone adds nothing.
+func (in *inquiry) appendSession(ctx context.Context, h history.History, session *chroniclev1.Session, test func(*chroniclev1.Turn) bool) (history.History, error) {
+	request := &chroniclev1.GetSessionRequest{Id: session.GetId(), Owner: session.GetOwner()}
+	for more := true; more; more = request.GetPageToken() != "" {
+		page, err := in.search.GetSession(ctx, request)
+		if status.Code(err) == codes.NotFound {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		h = in.appendTurns(h, session, slices.DeleteFunc(page.GetTurns(), func(turn *chroniclev1.Turn) bool {
+			return turn.GetInherited() || turn.GetChronicleOnly() || !test(turn)
+		}))
+		request.PageToken = page.GetNextPageToken()
+	}
+	return h, nil
+}
+
+// appendTurns is like History.Append, but keeps the start of each response, and tells owners apart.
+func (in *inquiry) appendTurns(h history.History, session *chroniclev1.Session, turns []*chroniclev1.Turn) history.History {
+	for _, turn := range turns {
+		turn.Response, turn.Checkpoints = strings.Clone(limits.Cut(turn.GetResponse(), keptResponse)), nil
+	}
+	if last := len(h) - 1; last >= 0 && h[last].GetSession().GetId() == session.GetId() && h[last].GetSession().GetOwner() == session.GetOwner() {
+		h[last].Turns = append(h[last].Turns, turns...)
+	} else if len(turns) > 0 {
+		h, in.Shared = append(h, &chroniclev1.SessionTurns{Session: session, Turns: turns}), in.Shared || session.GetOwner() != in.Asker
+	}
+	return h
+}

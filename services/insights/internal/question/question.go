@@ -1,0 +1,76 @@
+// Package question reads a free-form question in English: what it asks for, which turns it is
+// about, and the topic that is left once all that is taken out.
+package question
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+)
+
+// Longest is the most characters in a question.
+const Longest = 2000
+
+// A Question is a question as it was read. A zero field narrows nothing.
+type Question struct {
+	Intent Intent
+	// Since and Until bound the period, and When is the words that named it.
+	Since, Until time.Time
+	When         string
+
+	Repository, Branch, Agent, File string
+	// Ref has no kind if it is a bare number, such as #482.
+	Ref *chroniclev1.Ref
+
+	// Topic is what to look for by meaning, and Keywords is its telling words, as a search query.
+	Topic, Keywords string
+	// Personal is true if the question is about what the asker, or their colleagues, did.
+	Personal bool
+	// Made is true if it asks only for the references that the work created.
+	Made bool
+}
+
+// Names says which names the history has. Only that can tell "in shop" from "in production".
+type Names interface {
+	Repository(name string) bool
+	Branch(name string) bool
+}
+
+// Parse reads a question that is asked at now, which is in the asker's zone.
+func Parse(text string, now time.Time, names Names) (Question, error) {
+	if n := utf8.RuneCountInString(text); n > Longest {
+		return Question{}, fmt.Errorf("the question has %d characters, and the limit is %d; keep the most telling lines", n, Longest)
+	}
+	if !strings.ContainsFunc(text, isWordy) {
+		return Question{}, errors.New(`the question is empty; try "What did I work on yesterday?"`)
+	}
+	var q Question
+	s := newSentence(text)
+	q.Personal = subject().MatchString(s.text)
+	fix := s.takeFix()
+	if err := q.takePeriod(s, now); err != nil {
+		return Question{}, err
+	}
+	q.takePlace(s, names)
+	if !fix { // an error's text is full of paths and numbers that are not what is asked about
+		q.takeThing(s)
+	}
+	q.takeIntent(s, fix)
+	q.Topic, q.Keywords = s.topic()
+	q.settleIntent()
+	return q, nil
+}
+
+func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// pattern ignores case, and is compiled on first use so that it costs other commands nothing.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + expression) })
+}
