@@ -17,6 +17,7 @@ func (a *app) showCommand() *cobra.Command {
 		Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeSession,
 	}
 	a.queryFlags(cmd)
+	cmd.Flags().StringVar(&r.Owner, "owner", "", "show a session that the user with this `name` shares with you")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		history, err := a.history(cmd.Context())
 		if err != nil {

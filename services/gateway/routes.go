@@ -23,6 +23,8 @@ func (g *gateway) routes(ctx context.Context) (http.Handler, error) {
 	return mux, errors.Join(
 		chroniclev1.RegisterIngestServiceHandlerClient(ctx, g.rest, chroniclev1.NewIngestServiceClient(g.Services)),
 		chroniclev1.RegisterSearchServiceHandlerClient(ctx, g.rest, chroniclev1.NewSearchServiceClient(g.Services)),
+		chroniclev1.RegisterSharingServiceHandlerClient(ctx, g.rest, chroniclev1.NewSharingServiceClient(g.Services)),
+		chroniclev1.RegisterAccountServiceHandlerClient(ctx, g.rest, chroniclev1.NewAccountServiceClient(g.Services)),
 		chroniclev1.RegisterRetrievalServiceHandlerClient(ctx, g.rest, chroniclev1.NewRetrievalServiceClient(g.Services)),
 		chroniclev1.RegisterAskServiceHandlerClient(ctx, g.rest, chroniclev1.NewAskServiceClient(g.Services)),
 		chroniclev1.RegisterInsightsServiceHandlerClient(ctx, g.rest, chroniclev1.NewInsightsServiceClient(g.Services)),
