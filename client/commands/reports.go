@@ -12,7 +12,9 @@ import (
 )
 
 func (a *app) reportCommands() []*cobra.Command {
-	return []*cobra.Command{a.standupCommand(), a.askCommand(), a.tipsCommand(), a.costCommand(), a.costTipsCommand(), a.improveCommand(), a.demoCommand()}
+	return []*cobra.Command{
+		a.standupCommand(), a.askCommand(), a.tipsCommand(), a.costCommand(), a.costTipsCommand(), a.improveCommand(), a.teamCommand(), a.demoCommand(),
+	}
 }
 
 // insights returns the service that reports on the history, once that is up to date.
@@ -25,7 +27,7 @@ func (a *app) insights(ctx context.Context) (chroniclev1.InsightsServiceClient, 
 	return chroniclev1.NewInsightsServiceClient(history), nil
 }
 
-// relaxCollector undoes tuneCollector. A report holds all its turns at once, and over a long period
+// relaxCollector undoes tuneCollector. Most reports hold all their turns at once, and over a long period
 // the import's memory limit would keep the collector running.
 func relaxCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {

@@ -148,7 +148,7 @@ func Default() Config {
 		Auth:          defaultAuth(),
 		Elasticsearch: Elasticsearch{IndexPrefix: "chronicle"},
 		Gateway:       Gateway{RateLimit: 50, RateBurst: 200},
-		Insights:      Insights{Billing: BillingAuto},
+		Insights:      Insights{Billing: BillingAuto, MinTeamSize: 5, ReportMB: 128},
 		Embedding:     defaultEmbedding(),
 		Chat:          defaultEndpoint(),
 		Timeouts:      Timeouts{Request: time.Minute, Drain: 20 * time.Second},

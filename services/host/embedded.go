@@ -49,6 +49,7 @@ func Rebuild(ctx context.Context, settings config.Config, log *slog.Logger, now 
 func embed(ctx context.Context, store *search.SQLite, settings config.Config, log *slog.Logger, now func() time.Time) (*Embedded, error) {
 	// The file's permissions are what protects it, and an import takes as long as it takes.
 	settings.Auth, settings.Policy, settings.Timeouts.Request = config.Auth{}, config.Policy{}, 0
+	settings.Insights.ReportMB = 0
 	n := &node{settings: settings, roles: []Role{Ingest, Search, Insights}, log: log, now: now, search: store.Service}
 	n.closers = append(n.closers, store)
 

@@ -67,6 +67,9 @@ func (n *node) newServer(options ...grpc.ServerOption) *grpc.Server {
 // register starts this process's services on its servers. The search service is open already.
 func (n *node) register() error {
 	if n.runs(Search) {
+		if err := n.search.SetTotals(n.settings.Insights); err != nil {
+			return err
+		}
 		n.search.Register(n.servers)
 		n.registerRetrieval()
 	}

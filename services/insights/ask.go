@@ -14,8 +14,8 @@ import (
 	"github.com/chronicle/chronicle/internal/auth"
 	"github.com/chronicle/chronicle/internal/config"
 	"github.com/chronicle/chronicle/internal/period"
+	"github.com/chronicle/chronicle/internal/pricing"
 	"github.com/chronicle/chronicle/services/insights/internal/answer"
-	"github.com/chronicle/chronicle/services/insights/internal/pricing"
 	"github.com/chronicle/chronicle/services/insights/internal/question"
 	"github.com/chronicle/chronicle/services/insights/internal/writer"
 )
@@ -51,8 +51,10 @@ type inquiry struct {
 	retrieval chroniclev1.RetrievalServiceClient
 	prices    *pricing.Table
 	answer.Draft
-	search  chroniclev1.SearchServiceClient
-	scope   string
+	search chroniclev1.SearchServiceClient
+	scope  string
+	// seat bounds the turns that the answer holds.
+	seat    *seat
 	notices []string
 	// datesMayBeTopic is true if the period may be when something happened, and not when it was talked about.
 	datesMayBeTopic bool
@@ -64,6 +66,7 @@ func (a *Asker) Ask(ctx context.Context, request *chroniclev1.AskRequest) (*chro
 	if err != nil {
 		return nil, err
 	}
+	in.seat = &seat{room: a.reports.room}
 	if err := in.answer(ctx); err != nil {
 		return nil, err
 	}
@@ -115,6 +118,7 @@ func (a *Asker) read(ctx context.Context, request *chroniclev1.AskRequest) (*inq
 }
 
 func (in *inquiry) answer(ctx context.Context) error {
+	defer in.seat.leave()
 	if in.File != "" || in.Ref != nil || in.Topic == "" {
 		h, err := in.exactTurns(ctx)
 		switch {

@@ -92,13 +92,17 @@ func (in *inquiry) exactTurns(ctx context.Context) (h history.History, err error
 		return h, err
 	}
 	request := &chroniclev1.ListTurnsRequest{Since: instant(in.Since), Until: instant(in.Until), Repo: in.Repository, Branch: in.Branch, Agent: in.Agent, Scope: in.scope}
-	for more := true; more; more = request.GetPageToken() != "" {
+	for more, bytes := true, 0; more; more = request.GetPageToken() != "" {
 		page, err := in.search.ListTurns(ctx, request)
 		if err != nil {
 			return nil, err
 		}
 		for _, s := range page.GetSessions() {
 			h = in.appendTurns(h, s.GetSession(), s.GetTurns())
+			bytes += history.Weigh(s)
+		}
+		if err := in.seat.hold(ctx, bytes); err != nil {
+			return nil, err
 		}
 		request.PageToken = page.GetNextPageToken()
 	}
@@ -178,7 +182,7 @@ func (in *inquiry) appendSession(ctx context.Context, h history.History, session
 	return h, nil
 }
 
-// appendTurns is like History.Append, but keeps the start of each response, and tells owners apart.
+// appendTurns is like history.Reader, but keeps the start of each response.
 func (in *inquiry) appendTurns(h history.History, session *chroniclev1.Session, turns []*chroniclev1.Turn) history.History {
 	for _, turn := range turns {
 		turn.Response, turn.Checkpoints = strings.Clone(limits.Cut(turn.GetResponse(), keptResponse)), nil

@@ -9,6 +9,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/chronicle/chronicle/services/insights/internal/advice"
 )
 
 func TestTheDocsListEveryRule(t *testing.T) {
@@ -29,6 +31,7 @@ func TestTheDocsListEveryRule(t *testing.T) {
 		assert.NotEmpty(t, inCode)
 		for _, rule := range inCode {
 			assert.True(t, strings.Contains(string(docs), "\n| `"+rule+"` |"), "%s has no row for %s", page, rule)
+			assert.NotEmpty(t, advice.Habits[rule], "%s is not in advice.Habits", rule)
 		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/services/insights/internal/cost"
-	"github.com/chronicle/chronicle/services/insights/internal/history"
 )
 
 const mostCostRows = 10_000
@@ -30,6 +29,7 @@ func (s *Service) GetCost(ctx context.Context, request *chroniclev1.GetCostReque
 	if err != nil {
 		return nil, err
 	}
+	s.noteTips(ctx)
 	query := cost.Query{By: by, Zone: w.Zone, Pull: pull}
 	response, err := s.cost(ctx, w, query)
 	if err != nil {
@@ -48,6 +48,6 @@ func (s *Service) GetCost(ctx context.Context, request *chroniclev1.GetCostReque
 }
 
 func (s *Service) cost(ctx context.Context, w window, q cost.Query) (*chroniclev1.GetCostResponse, error) {
-	variant := fmt.Sprintf("%q %q %q", q.By, q.Zone, q.Pull)
-	return report(ctx, s, w, variant, func(h history.History) *chroniclev1.GetCostResponse { return cost.Report(h, s.prices, q) })
+	ledger := cost.NewLedger(s.prices, q)
+	return report(ctx, s, w, recipe[*chroniclev1.GetCostResponse]{variant: fmt.Sprintf("%q %q %q", q.By, q.Zone, q.Pull), sift: ledger.Sift, build: ledger.Report})
 }

@@ -14,7 +14,10 @@ func (s *Service) GetCostTips(ctx context.Context, request *chroniclev1.GetCostT
 	if err != nil {
 		return nil, err
 	}
-	response, err := report(ctx, s, w, "", func(h history.History) *chroniclev1.GetCostTipsResponse { return savings.Report(h, s.prices) })
+	s.noteTips(ctx)
+	response, err := report(ctx, s, w, recipe[*chroniclev1.GetCostTipsResponse]{
+		build: func(h history.History) *chroniclev1.GetCostTipsResponse { return savings.Report(h, s.prices) },
+	})
 	if err != nil {
 		return nil, err
 	}

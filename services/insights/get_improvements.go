@@ -14,8 +14,12 @@ func (s *Service) GetImprovements(ctx context.Context, request *chroniclev1.GetI
 	if err != nil {
 		return nil, err
 	}
-	response, err := report(ctx, s, w, "", func(h history.History) *chroniclev1.GetImprovementsResponse {
-		return &chroniclev1.GetImprovementsResponse{Improvements: lessons.Improvements(h), SessionCount: int32(len(h))}
+	s.noteTips(ctx)
+	response, err := report(ctx, s, w, recipe[*chroniclev1.GetImprovementsResponse]{
+		sift: history.WithoutModelCalls,
+		build: func(h history.History) *chroniclev1.GetImprovementsResponse {
+			return &chroniclev1.GetImprovementsResponse{Improvements: lessons.Improvements(h), SessionCount: int32(len(h))}
+		},
 	})
 	if err != nil {
 		return nil, err

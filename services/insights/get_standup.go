@@ -2,6 +2,7 @@ package insights
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
@@ -15,8 +16,18 @@ func (s *Service) GetStandup(ctx context.Context, request *chroniclev1.GetStandu
 	if err != nil {
 		return nil, err
 	}
-	response, err := report(ctx, s, w, "", func(h history.History) *chroniclev1.GetStandupResponse {
-		return &chroniclev1.GetStandupResponse{Items: standup.Items(h)}
+	if w.scope = strings.ToLower(strings.TrimSpace(request.GetScope())); w.scope == "personal" {
+		w.scope = ""
+	}
+	s.noteTips(ctx)
+	response, err := report(ctx, s, w, recipe[*chroniclev1.GetStandupResponse]{
+		sift: history.WithoutModelCalls,
+		build: func(h history.History) *chroniclev1.GetStandupResponse {
+			if w.scope != "" {
+				return &chroniclev1.GetStandupResponse{Items: standup.TeamItems(h)}
+			}
+			return &chroniclev1.GetStandupResponse{Items: standup.Items(h)}
+		},
 	})
 	if err != nil {
 		return nil, err

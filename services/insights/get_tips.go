@@ -5,6 +5,7 @@ import (
 	"context"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/services/insights/internal/history"
 	"github.com/chronicle/chronicle/services/insights/internal/tips"
 )
 
@@ -16,7 +17,8 @@ func (s *Service) GetTips(ctx context.Context, request *chroniclev1.GetTipsReque
 	if err != nil {
 		return nil, err
 	}
-	response, err := report(ctx, s, w, "", tips.Report)
+	s.noteTips(ctx)
+	response, err := report(ctx, s, w, recipe[*chroniclev1.GetTipsResponse]{sift: history.WithoutModelCalls, build: tips.Report})
 	if err != nil {
 		return nil, err
 	}

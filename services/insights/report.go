@@ -2,11 +2,11 @@ package insights
 
 import (
 	"context"
-	"fmt"
 	"runtime/debug"
 
 	"google.golang.org/protobuf/proto"
 
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/auth"
 	"github.com/chronicle/chronicle/services/insights/internal/cache"
 	"github.com/chronicle/chronicle/services/insights/internal/history"
@@ -16,9 +16,6 @@ import (
 // carry no version of their own from reading each other's reports.
 const rulesVersion = "1"
 
-// mostTurns bounds the memory of a report, which holds its turns all at once.
-const mostTurns = 100_000
-
 func codeVersion() string {
 	if build, ok := debug.ReadBuildInfo(); ok {
 		return rulesVersion + " " + build.Main.Version
@@ -26,35 +23,40 @@ func codeVersion() string {
 	return rulesVersion
 }
 
-// report returns what build makes of a window's turns, from the cache if it can. The result is the
-// caller's to change.
+// A recipe says how to make a report. Both parts must depend on nothing but the turns and the
+// variant: not on the window, and not on the clock.
+type recipe[R any] struct {
+	variant string
+	sift    history.Sift
+	// build is given the sessions that sift kept.
+	build func(history.History) R
+}
+
+// report returns what a recipe makes of a window's turns, from the cache if it can. The result is
+// the caller's to change.
 //
 // The key has the fingerprint of the window's turns in place of its instants, so a moving window
-// hits until its turns change. build must therefore depend on nothing but the turns and variant:
-// not on the window, and not on the clock.
-func report[R proto.Message](ctx context.Context, s *Service, w window, variant string, build func(history.History) R) (R, error) {
+// hits until its turns change, or a share adds or removes one.
+func report[R proto.Message](ctx context.Context, s *Service, w window, r recipe[R]) (R, error) {
 	var none R
 	before, err := s.stats(ctx, w)
 	if err != nil {
 		return none, err
 	}
 	if before.GetTurnCount() == 0 {
-		return build(nil), nil
-	}
-	if before.GetTurnCount() > mostTurns {
-		return none, invalid(fmt.Errorf("the period has %d turns, and a report covers %d at most; choose a shorter one, or one repository", before.GetTurnCount(), mostTurns))
+		return r.build(nil), nil
 	}
 	name := string(none.ProtoReflect().Descriptor().Name())
-	key := cache.NewKey(name, s.version, auth.From(ctx), w.repo, w.branch, w.agent, variant, before.GetTurnCount(), before.GetFingerprint())
+	key := cache.NewKey(name, s.version, auth.From(ctx), w.repo, w.branch, w.agent, w.scope, r.variant, before.GetTurnCount(), before.GetFingerprint())
 	encoded, err := s.cache.Get(ctx, key, func() ([]byte, bool, error) {
-		h, err := s.read(ctx, w)
+		built, turns, err := build(ctx, s, w, before, r)
 		if err != nil {
 			return nil, false, err
 		}
 		// If a write came between the fingerprint and the read, the key does not describe the report.
 		after, err := s.stats(ctx, w)
-		fits := err == nil && proto.Equal(before, after) && h.TurnCount() == int(before.GetTurnCount())
-		encoded, err := proto.Marshal(build(h))
+		fits := err == nil && proto.Equal(before, after) && turns == int(before.GetTurnCount())
+		encoded, err := proto.Marshal(built)
 		return encoded, fits, err
 	})
 	if err != nil {
@@ -62,4 +64,27 @@ func report[R proto.Message](ctx context.Context, s *Service, w window, variant 
 	}
 	result := none.ProtoReflect().New().Interface().(R)
 	return result, proto.Unmarshal(encoded, result)
+}
+
+// build follows a recipe once there is room, and also returns the number of turns that it read.
+func build[R any](ctx context.Context, s *Service, w window, stats *chroniclev1.GetStatsResponse, r recipe[R]) (built R, turns int, err error) {
+	seat, err := s.room.enter(ctx, int(stats.GetTurnCount()))
+	if err != nil {
+		return built, 0, err
+	}
+	defer seat.leave()
+	reader := history.Reader{Sift: r.sift}
+	for request, more := w.listing(), true; more; more = request.GetPageToken() != "" {
+		page, err := s.search.ListTurns(ctx, request)
+		if err != nil {
+			return built, 0, err
+		}
+		reader.Add(page.GetSessions())
+		request.PageToken = page.GetNextPageToken()
+		if err := seat.hold(ctx, reader.Bytes()); err != nil {
+			return built, 0, err
+		}
+	}
+	h, turns := reader.Finish()
+	return r.build(h), turns, nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"google.golang.org/protobuf/proto"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/enginetest"
@@ -102,4 +103,23 @@ func TestReportsWorkWithRedisDown(t *testing.T) {
 	f := newFixture(t, client)
 	f.ask("a", "Explain refunds")
 	assert.Equal(t, []string{"Explain refunds"}, f.summaries(f.user))
+}
+
+func TestReportsAreTheSameOnElasticsearch(t *testing.T) {
+	var reports [][]proto.Message
+	for _, f := range []*fixture{setup{}.start(t), setup{elasticsearch: true}.start(t)} {
+		f.upload(f.user, busyWeek()[:20])
+		ctx := f.as(f.user)
+		standup, cost := must(f.GetStandup(ctx, &chroniclev1.GetStandupRequest{})), must(f.GetCost(ctx, &chroniclev1.GetCostRequest{By: "branch"}))
+		tips := must(f.GetTips(ctx, &chroniclev1.GetTipsRequest{}))
+		assert.Len(t, standup.GetItems(), 20)
+		assert.EqualValues(t, 200, cost.GetTotalCost().GetTurnCount())
+		assert.NotEmpty(t, tips.GetTips())
+		reports = append(reports, []proto.Message{
+			standup, cost, tips, must(f.GetCostTips(ctx, &chroniclev1.GetCostTipsRequest{})), must(f.GetImprovements(ctx, &chroniclev1.GetImprovementsRequest{Repo: "shop"})),
+		})
+	}
+	for i, report := range reports[0] {
+		assert.True(t, proto.Equal(report, reports[1][i]), "%T", report)
+	}
 }

@@ -6,13 +6,14 @@ import (
 	"log/slog"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/redis/go-redis/v9"
 	"google.golang.org/grpc"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/config"
+	"github.com/chronicle/chronicle/internal/pricing"
 	"github.com/chronicle/chronicle/services/insights/internal/cache"
-	"github.com/chronicle/chronicle/services/insights/internal/pricing"
 )
 
 // Options configures the service.
@@ -21,7 +22,7 @@ type Options struct {
 	Search grpc.ClientConnInterface
 	// Redis holds the cached reports. Without one, the process keeps a few in memory.
 	Redis redis.UniversalClient
-	// Settings overrides the prices. The zero value keeps the built-in ones.
+	// Settings overrides the prices and bounds a report's memory. The zero value does neither.
 	Settings config.Insights
 	Now      func() time.Time
 	Log      *slog.Logger
@@ -32,11 +33,16 @@ type Service struct {
 	chroniclev1.UnimplementedInsightsServiceServer
 
 	search chroniclev1.SearchServiceClient
+	totals chroniclev1.TotalsServiceClient
 	cache  *cache.Cache
+	room   *room
+	log    *slog.Logger
 	prices *pricing.Table
 	now    func() time.Time
 	// version names everything besides the history and the request that a report depends on.
 	version string
+	// noted has the fingerprint of the week whose tips were last noted, by user.
+	noted *lru.Cache[string, uint64]
 }
 
 // New returns the service.
@@ -49,8 +55,10 @@ func New(o Options) (*Service, error) {
 	if o.Redis != nil {
 		store = cache.InRedis(o.Redis, o.Log)
 	}
+	noted, _ := lru.New[string, uint64](notedPeople) // fails only for a size below one
 	return &Service{
 		search: chroniclev1.NewSearchServiceClient(o.Search), cache: cache.New(store), now: o.Now,
+		totals: chroniclev1.NewTotalsServiceClient(o.Search), room: newRoom(o.Settings.ReportMB << 20), log: o.Log, noted: noted,
 		prices: prices, version: codeVersion() + " " + prices.Version(),
 	}, nil
 }

@@ -12,7 +12,6 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/period"
-	"github.com/chronicle/chronicle/services/insights/internal/history"
 )
 
 const day = 24 * time.Hour
@@ -32,6 +31,8 @@ type window struct {
 	// end is Until or, if that is open, the time of the request.
 	end                 time.Time
 	repo, branch, agent string
+	// scope is empty for the caller's own turns. Any other has only the sessions that are shared in it.
+	scope string
 }
 
 // window resolves a request's filters. A period with no start gets the given length.
@@ -68,24 +69,13 @@ func (w window) period() *chroniclev1.Period {
 
 func (s *Service) stats(ctx context.Context, w window) (*chroniclev1.GetStatsResponse, error) {
 	return s.search.GetStats(ctx, &chroniclev1.GetStatsRequest{
-		Since: instant(w.Since), Until: instant(w.Until), Repo: w.repo, Branch: w.branch, Agent: w.agent,
+		Since: instant(w.Since), Until: instant(w.Until), Repo: w.repo, Branch: w.branch, Agent: w.agent, Scope: w.scope, SharedOnly: w.scope != "",
 	})
 }
 
-func (s *Service) read(ctx context.Context, w window) (history.History, error) {
-	request := &chroniclev1.ListTurnsRequest{
-		Since: instant(w.Since), Until: instant(w.Until), Repo: w.repo, Branch: w.branch, Agent: w.agent,
-	}
-	var h history.History
-	for {
-		page, err := s.search.ListTurns(ctx, request)
-		if err != nil {
-			return nil, err
-		}
-		h = h.Append(page.GetSessions())
-		if request.PageToken = page.GetNextPageToken(); request.GetPageToken() == "" {
-			return h, nil
-		}
+func (w window) listing() *chroniclev1.ListTurnsRequest {
+	return &chroniclev1.ListTurnsRequest{
+		Since: instant(w.Since), Until: instant(w.Until), Repo: w.repo, Branch: w.branch, Agent: w.agent, Scope: w.scope, SharedOnly: w.scope != "",
 	}
 }
 

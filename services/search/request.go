@@ -33,8 +33,12 @@ func (s *Service) filter(ctx context.Context, request filtered) (store.Filter, e
 	if err != nil {
 		return store.Filter{}, err
 	}
+	owner := auth.From(ctx).User
+	if r, ok := request.(interface{ GetSharedOnly() bool }); ok && r.GetSharedOnly() {
+		owner = "" // nobody has this name
+	}
 	return store.Filter{
-		Owner: auth.From(ctx).User, Shared: shared, Since: p.Since, Until: p.Until,
+		Owner: owner, Shared: shared, Since: p.Since, Until: p.Until,
 		Repository: repositoryName(request.GetRepo()),
 		Branch:     strings.TrimSpace(request.GetBranch()),
 		Agent:      agent.ID(request.GetAgent()),

@@ -18,27 +18,31 @@ import (
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 
-// Service implements SearchService, StoreService, SpanStoreService, SharingService and AccountService.
+// Service implements SearchService, StoreService, SpanStoreService, SharingService, AccountService and TotalsService.
 type Service struct {
 	chroniclev1.UnimplementedSearchServiceServer
 	chroniclev1.UnimplementedStoreServiceServer
 	chroniclev1.UnimplementedSpanStoreServiceServer
 	chroniclev1.UnimplementedSharingServiceServer
 	chroniclev1.UnimplementedAccountServiceServer
+	chroniclev1.UnimplementedTotalsServiceServer
 
 	store    store.Store
 	accounts *accounts.Book
 	// rules is nil on a laptop, and until Govern is called.
 	rules atomic.Pointer[rules]
 	now   func() time.Time
+	// totals is how teams' reports are made.
+	totals totalSettings
 	// chores is the background work that Maintain does, by name.
 	chores map[string]func(context.Context) error
 }
 
 func newService(sessions store.Store, records store.Records, now func() time.Time) *Service {
-	s := &Service{store: sessions, accounts: accounts.New(records, now), now: now}
+	s := &Service{store: sessions, accounts: accounts.New(records, now), now: now, totals: defaultTotalSettings()}
 	s.chores = map[string]func(context.Context) error{"apply retention": s.applyRetention, "finish erasures": s.finishErasures}
 	s.chores["drop old spans"] = s.dropOldSpans
+	s.chores["forget old weeks"] = s.forgetOldWeeks
 	return s
 }
 
@@ -49,6 +53,7 @@ func (s *Service) Register(server grpc.ServiceRegistrar) {
 	chroniclev1.RegisterSpanStoreServiceServer(server, s)
 	chroniclev1.RegisterSharingServiceServer(server, s)
 	chroniclev1.RegisterAccountServiceServer(server, s)
+	chroniclev1.RegisterTotalsServiceServer(server, s)
 }
 
 // Ping reports whether the store can serve.

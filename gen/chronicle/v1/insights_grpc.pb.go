@@ -24,6 +24,7 @@ const (
 	InsightsService_GetTips_FullMethodName         = "/chronicle.v1.InsightsService/GetTips"
 	InsightsService_GetCostTips_FullMethodName     = "/chronicle.v1.InsightsService/GetCostTips"
 	InsightsService_GetImprovements_FullMethodName = "/chronicle.v1.InsightsService/GetImprovements"
+	InsightsService_GetTeamReport_FullMethodName   = "/chronicle.v1.InsightsService/GetTeamReport"
 )
 
 // InsightsServiceClient is the client API for InsightsService service.
@@ -42,6 +43,9 @@ type InsightsServiceClient interface {
 	GetCostTips(ctx context.Context, in *GetCostTipsRequest, opts ...grpc.CallOption) (*GetCostTipsResponse, error)
 	// GetImprovements turns corrections and failures that recur into lines for a repository's instructions.
 	GetImprovements(ctx context.Context, in *GetImprovementsRequest, opts ...grpc.CallOption) (*GetImprovementsResponse, error)
+	// GetTeamReport gives a lead the cost, usage and most common tips of a team of theirs, and an
+	// administrator those of any team or the organisation, for whole weeks.
+	GetTeamReport(ctx context.Context, in *GetTeamReportRequest, opts ...grpc.CallOption) (*GetTeamReportResponse, error)
 }
 
 type insightsServiceClient struct {
@@ -102,6 +106,16 @@ func (c *insightsServiceClient) GetImprovements(ctx context.Context, in *GetImpr
 	return out, nil
 }
 
+func (c *insightsServiceClient) GetTeamReport(ctx context.Context, in *GetTeamReportRequest, opts ...grpc.CallOption) (*GetTeamReportResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetTeamReportResponse)
+	err := c.cc.Invoke(ctx, InsightsService_GetTeamReport_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // InsightsServiceServer is the server API for InsightsService service.
 // All implementations must embed UnimplementedInsightsServiceServer
 // for forward compatibility.
@@ -118,6 +132,9 @@ type InsightsServiceServer interface {
 	GetCostTips(context.Context, *GetCostTipsRequest) (*GetCostTipsResponse, error)
 	// GetImprovements turns corrections and failures that recur into lines for a repository's instructions.
 	GetImprovements(context.Context, *GetImprovementsRequest) (*GetImprovementsResponse, error)
+	// GetTeamReport gives a lead the cost, usage and most common tips of a team of theirs, and an
+	// administrator those of any team or the organisation, for whole weeks.
+	GetTeamReport(context.Context, *GetTeamReportRequest) (*GetTeamReportResponse, error)
 	mustEmbedUnimplementedInsightsServiceServer()
 }
 
@@ -142,6 +159,9 @@ func (UnimplementedInsightsServiceServer) GetCostTips(context.Context, *GetCostT
 }
 func (UnimplementedInsightsServiceServer) GetImprovements(context.Context, *GetImprovementsRequest) (*GetImprovementsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetImprovements not implemented")
+}
+func (UnimplementedInsightsServiceServer) GetTeamReport(context.Context, *GetTeamReportRequest) (*GetTeamReportResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetTeamReport not implemented")
 }
 func (UnimplementedInsightsServiceServer) mustEmbedUnimplementedInsightsServiceServer() {}
 func (UnimplementedInsightsServiceServer) testEmbeddedByValue()                         {}
@@ -254,6 +274,24 @@ func _InsightsService_GetImprovements_Handler(srv interface{}, ctx context.Conte
 	return interceptor(ctx, in, info, handler)
 }
 
+func _InsightsService_GetTeamReport_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetTeamReportRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(InsightsServiceServer).GetTeamReport(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: InsightsService_GetTeamReport_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(InsightsServiceServer).GetTeamReport(ctx, req.(*GetTeamReportRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // InsightsService_ServiceDesc is the grpc.ServiceDesc for InsightsService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -280,6 +318,10 @@ var InsightsService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetImprovements",
 			Handler:    _InsightsService_GetImprovements_Handler,
+		},
+		{
+			MethodName: "GetTeamReport",
+			Handler:    _InsightsService_GetTeamReport_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

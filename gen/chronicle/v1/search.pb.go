@@ -841,7 +841,9 @@ type ListTurnsRequest struct {
 	PageToken string `protobuf:"bytes,7,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	// Whose sessions: `personal`, the default, is the caller's own; `team` adds those shared with the
 	// caller's teams; `org` also adds those shared with the organisation.
-	Scope         string `protobuf:"bytes,8,opt,name=scope,proto3" json:"scope,omitempty"`
+	Scope string `protobuf:"bytes,8,opt,name=scope,proto3" json:"scope,omitempty"`
+	// Leaves out those of the caller's own sessions that are not shared in the scope.
+	SharedOnly    bool `protobuf:"varint,9,opt,name=shared_only,json=sharedOnly,proto3" json:"shared_only,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -930,6 +932,13 @@ func (x *ListTurnsRequest) GetScope() string {
 		return x.Scope
 	}
 	return ""
+}
+
+func (x *ListTurnsRequest) GetSharedOnly() bool {
+	if x != nil {
+		return x.SharedOnly
+	}
+	return false
 }
 
 // The response of ListTurns.
@@ -1059,7 +1068,9 @@ type GetStatsRequest struct {
 	Agent string `protobuf:"bytes,6,opt,name=agent,proto3" json:"agent,omitempty"`
 	// Whose sessions: `personal`, the default, is the caller's own; `team` adds those shared with the
 	// caller's teams; `org` also adds those shared with the organisation.
-	Scope         string `protobuf:"bytes,7,opt,name=scope,proto3" json:"scope,omitempty"`
+	Scope string `protobuf:"bytes,7,opt,name=scope,proto3" json:"scope,omitempty"`
+	// Leaves out those of the caller's own sessions that are not shared in the scope.
+	SharedOnly    bool `protobuf:"varint,8,opt,name=shared_only,json=sharedOnly,proto3" json:"shared_only,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1141,6 +1152,13 @@ func (x *GetStatsRequest) GetScope() string {
 		return x.Scope
 	}
 	return ""
+}
+
+func (x *GetStatsRequest) GetSharedOnly() bool {
+	if x != nil {
+		return x.SharedOnly
+	}
+	return false
 }
 
 // The response of GetStats.
@@ -1502,7 +1520,7 @@ const file_chronicle_v1_search_proto_rawDesc = "" +
 	"\x12GetSessionResponse\x12/\n" +
 	"\asession\x18\x01 \x01(\v2\x15.chronicle.v1.SessionR\asession\x12(\n" +
 	"\x05turns\x18\x02 \x03(\v2\x12.chronicle.v1.TurnR\x05turns\x12&\n" +
-	"\x0fnext_page_token\x18\x03 \x01(\tR\rnextPageToken\"\x90\x02\n" +
+	"\x0fnext_page_token\x18\x03 \x01(\tR\rnextPageToken\"\xb1\x02\n" +
 	"\x10ListTurnsRequest\x12\x1d\n" +
 	"\x05since\x18\x01 \x01(\tB\a\xbaH\x04r\x02\x18@R\x05since\x12\x1d\n" +
 	"\x05until\x18\x02 \x01(\tB\a\xbaH\x04r\x02\x18@R\x05until\x12\x17\n" +
@@ -1512,13 +1530,15 @@ const file_chronicle_v1_search_proto_rawDesc = "" +
 	"\x05agent\x18\x06 \x01(\tB\a\xbaH\x04r\x02\x18(R\x05agent\x12'\n" +
 	"\n" +
 	"page_token\x18\a \x01(\tB\b\xbaH\x05r\x03\x18\x80\bR\tpageToken\x12\x1d\n" +
-	"\x05scope\x18\b \x01(\tB\a\xbaH\x04r\x02\x18(R\x05scope\"s\n" +
+	"\x05scope\x18\b \x01(\tB\a\xbaH\x04r\x02\x18(R\x05scope\x12\x1f\n" +
+	"\vshared_only\x18\t \x01(\bR\n" +
+	"sharedOnly\"s\n" +
 	"\x11ListTurnsResponse\x126\n" +
 	"\bsessions\x18\x01 \x03(\v2\x1a.chronicle.v1.SessionTurnsR\bsessions\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"i\n" +
 	"\fSessionTurns\x12/\n" +
 	"\asession\x18\x01 \x01(\v2\x15.chronicle.v1.SessionR\asession\x12(\n" +
-	"\x05turns\x18\x02 \x03(\v2\x12.chronicle.v1.TurnR\x05turns\"\xe6\x01\n" +
+	"\x05turns\x18\x02 \x03(\v2\x12.chronicle.v1.TurnR\x05turns\"\x87\x02\n" +
 	"\x0fGetStatsRequest\x12\x1d\n" +
 	"\x05since\x18\x01 \x01(\tB\a\xbaH\x04r\x02\x18@R\x05since\x12\x1d\n" +
 	"\x05until\x18\x02 \x01(\tB\a\xbaH\x04r\x02\x18@R\x05until\x12\x17\n" +
@@ -1526,7 +1546,9 @@ const file_chronicle_v1_search_proto_rawDesc = "" +
 	"\x04repo\x18\x04 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x02R\x04repo\x12 \n" +
 	"\x06branch\x18\x05 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x02R\x06branch\x12\x1d\n" +
 	"\x05agent\x18\x06 \x01(\tB\a\xbaH\x04r\x02\x18(R\x05agent\x12\x1d\n" +
-	"\x05scope\x18\a \x01(\tB\a\xbaH\x04r\x02\x18(R\x05scope\"\xd6\x02\n" +
+	"\x05scope\x18\a \x01(\tB\a\xbaH\x04r\x02\x18(R\x05scope\x12\x1f\n" +
+	"\vshared_only\x18\b \x01(\bR\n" +
+	"sharedOnly\"\xd6\x02\n" +
 	"\x10GetStatsResponse\x12#\n" +
 	"\rsession_count\x18\x01 \x01(\x05R\fsessionCount\x12\x1d\n" +
 	"\n" +

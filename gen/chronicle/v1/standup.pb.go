@@ -95,7 +95,10 @@ type GetStandupRequest struct {
 	// Only work on this branch.
 	Branch string `protobuf:"bytes,5,opt,name=branch,proto3" json:"branch,omitempty"`
 	// Only sessions of this agent, such as `copilot-cli` or `vscode`.
-	Agent         string `protobuf:"bytes,6,opt,name=agent,proto3" json:"agent,omitempty"`
+	Agent string `protobuf:"bytes,6,opt,name=agent,proto3" json:"agent,omitempty"`
+	// Whose work: `personal`, the default, is the caller's own; `team` is the sessions shared with the
+	// caller's teams, and no others; `org` adds those shared with the organisation.
+	Scope         string `protobuf:"bytes,7,opt,name=scope,proto3" json:"scope,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -172,6 +175,13 @@ func (x *GetStandupRequest) GetAgent() string {
 	return ""
 }
 
+func (x *GetStandupRequest) GetScope() string {
+	if x != nil {
+		return x.Scope
+	}
+	return ""
+}
+
 // The response of GetStandup.
 type GetStandupResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -236,7 +246,7 @@ func (x *GetStandupResponse) GetLastActiveTime() *timestamppb.Timestamp {
 	return nil
 }
 
-// A StandupItem is the period's work on one branch of one repository.
+// A StandupItem is one person's work in the period on one branch of one repository.
 type StandupItem struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The repository. Empty for work outside any.
@@ -262,7 +272,9 @@ type StandupItem struct {
 	// A shell command that resumes the latest session, if its agent has one.
 	ResumeCommand string `protobuf:"bytes,11,opt,name=resume_command,json=resumeCommand,proto3" json:"resume_command,omitempty"`
 	// When the latest turn ended.
-	LastTime      *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=last_time,json=lastTime,proto3" json:"last_time,omitempty"`
+	LastTime *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=last_time,json=lastTime,proto3" json:"last_time,omitempty"`
+	// Whose work it is. Empty in a personal standup.
+	Owner         string `protobuf:"bytes,13,opt,name=owner,proto3" json:"owner,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -381,22 +393,30 @@ func (x *StandupItem) GetLastTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *StandupItem) GetOwner() string {
+	if x != nil {
+		return x.Owner
+	}
+	return ""
+}
+
 var File_chronicle_v1_standup_proto protoreflect.FileDescriptor
 
 const file_chronicle_v1_standup_proto_rawDesc = "" +
 	"\n" +
-	"\x1achronicle/v1/standup.proto\x12\fchronicle.v1\x1a\x1bbuf/validate/validate.proto\x1a\x19chronicle/v1/period.proto\x1a\x1achronicle/v1/session.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xc9\x01\n" +
+	"\x1achronicle/v1/standup.proto\x12\fchronicle.v1\x1a\x1bbuf/validate/validate.proto\x1a\x19chronicle/v1/period.proto\x1a\x1achronicle/v1/session.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xe8\x01\n" +
 	"\x11GetStandupRequest\x12\x1d\n" +
 	"\x05since\x18\x01 \x01(\tB\a\xbaH\x04r\x02\x18@R\x05since\x12\x1d\n" +
 	"\x05until\x18\x02 \x01(\tB\a\xbaH\x04r\x02\x18@R\x05until\x12\x17\n" +
 	"\x02tz\x18\x03 \x01(\tB\a\xbaH\x04r\x02\x18@R\x02tz\x12\x1c\n" +
 	"\x04repo\x18\x04 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x02R\x04repo\x12 \n" +
 	"\x06branch\x18\x05 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x02R\x06branch\x12\x1d\n" +
-	"\x05agent\x18\x06 \x01(\tB\a\xbaH\x04r\x02\x18(R\x05agent\"\xb9\x01\n" +
+	"\x05agent\x18\x06 \x01(\tB\a\xbaH\x04r\x02\x18(R\x05agent\x12\x1d\n" +
+	"\x05scope\x18\a \x01(\tB\a\xbaH\x04r\x02\x18(R\x05scope\"\xb9\x01\n" +
 	"\x12GetStandupResponse\x12/\n" +
 	"\x05items\x18\x01 \x03(\v2\x19.chronicle.v1.StandupItemR\x05items\x12,\n" +
 	"\x06period\x18\x02 \x01(\v2\x14.chronicle.v1.PeriodR\x06period\x12D\n" +
-	"\x10last_active_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x0elastActiveTime\"\xa7\x03\n" +
+	"\x10last_active_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x0elastActiveTime\"\xbd\x03\n" +
 	"\vStandupItem\x12\x1e\n" +
 	"\n" +
 	"repository\x18\x01 \x01(\tR\n" +
@@ -413,7 +433,8 @@ const file_chronicle_v1_standup_proto_rawDesc = "" +
 	"\x06folder\x18\n" +
 	" \x01(\tR\x06folder\x12%\n" +
 	"\x0eresume_command\x18\v \x01(\tR\rresumeCommand\x127\n" +
-	"\tlast_time\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\blastTime*v\n" +
+	"\tlast_time\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\blastTime\x12\x14\n" +
+	"\x05owner\x18\r \x01(\tR\x05owner*v\n" +
 	"\n" +
 	"WorkStatus\x12\x1b\n" +
 	"\x17WORK_STATUS_UNSPECIFIED\x10\x00\x12\x14\n" +

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/pricing"
 	"github.com/chronicle/chronicle/internal/refs"
 	"github.com/chronicle/chronicle/services/insights/internal/history"
-	"github.com/chronicle/chronicle/services/insights/internal/pricing"
 	"github.com/chronicle/chronicle/services/insights/internal/prose"
 	"github.com/chronicle/chronicle/services/insights/internal/question"
 )

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/pricing"
 	"github.com/chronicle/chronicle/services/insights/internal/history"
-	"github.com/chronicle/chronicle/services/insights/internal/pricing"
 )
 
 // A Query says how to split the cost.
@@ -21,46 +21,95 @@ type Query struct {
 	Pull Pull
 }
 
-// Report returns the rows and totals, without what depends on the period.
+func (q Query) needsPulls() bool { return q.By == ByPull || q.Pull.Number != "" }
+
+// Report returns the rows and totals of a history that is in memory already.
 func Report(h history.History, prices *pricing.Table, q Query) *chroniclev1.GetCostResponse {
-	total, rows, unpriced := newTally(), map[string]*tally{}, map[string]bool{}
-	row := func(l label) *tally {
-		if rows[l.folded()] == nil {
-			rows[l.folded()] = newTally()
-			rows[l.folded()].row.Key = l.key
-		}
-		t := rows[l.folded()]
-		t.row.Title = cmp.Or(t.row.GetTitle(), l.title)
-		return t
+	return NewLedger(prices, q).Report(h)
+}
+
+// A Ledger adds sessions up for one report, as they are read.
+type Ledger struct {
+	prices   *pricing.Table
+	query    Query
+	total    *tally
+	rows     map[string]*tally
+	unpriced map[string]bool
+	// touched has the tallies that remember sessions of the history being added.
+	touched map[*tally]bool
+}
+
+// NewLedger returns an empty ledger.
+func NewLedger(prices *pricing.Table, q Query) *Ledger {
+	return &Ledger{prices: prices, query: q, total: newTally(), rows: map[string]*tally{}, unpriced: map[string]bool{}, touched: map[*tally]bool{}}
+}
+
+// Sift is a history.Sift that adds a session up at once. Only a pull request depends on other
+// sessions, and for that it keeps no more than each turn's place, references and model calls.
+func (l *Ledger) Sift(session *chroniclev1.SessionTurns) bool {
+	if !l.query.needsPulls() {
+		l.add(history.History{session})
+		return false
 	}
+	for i, branch := range history.Branches(session.GetTurns()) {
+		turn := session.GetTurns()[i]
+		turn.Branch, turn.ToolCalls, turn.Prompt = branch, nil, ""
+	}
+	return true
+}
+
+// Report adds the remaining sessions, and returns the rows and totals without what depends on the period.
+func (l *Ledger) Report(h history.History) *chroniclev1.GetCostResponse {
+	l.add(h)
+	return &chroniclev1.GetCostResponse{
+		Rows: sorted(l.rows, l.query.By), Total: l.total.row.GetUsage(), TotalCost: l.total.row.GetCost(), By: string(l.query.By),
+		UnpricedModels: slices.Sorted(maps.Keys(l.unpriced)), PriceDate: l.prices.Date(),
+	}
+}
+
+func (l *Ledger) add(h history.History) {
 	for _, work := range h.Work() {
 		pulls := make([]*chroniclev1.Ref, len(work.Steps))
-		if q.By == ByPull || q.Pull.Number != "" {
+		if l.query.needsPulls() {
 			pulls = pullsOf(work)
 		}
 		for i, step := range work.Steps {
-			if !q.Pull.admits(pulls[i]) {
-				continue
-			}
-			charges := prices.Bill(step.Session, step.Turn).Charges
-			total.add(step, charges)
-			if q.By != ByModel || len(charges) == 0 {
-				row(q.label(work, step, pulls[i])).add(step, charges)
-			}
-			for j, charge := range charges {
-				if q.By == ByModel {
-					row(label{key: prices.Name(charge.Call.GetModel())}).add(step, charges[j:j+1])
-				}
-				if charge.Unpriced {
-					unpriced[cmp.Or(prices.Name(charge.Call.GetModel()), "unknown")] = true
-				}
+			if l.query.Pull.admits(pulls[i]) {
+				l.addStep(step, l.query.label(work, step, pulls[i]))
 			}
 		}
 	}
-	return &chroniclev1.GetCostResponse{
-		Rows: sorted(rows, q.By), Total: total.row.GetUsage(), TotalCost: total.row.GetCost(), By: string(q.By),
-		UnpricedModels: slices.Sorted(maps.Keys(unpriced)), PriceDate: prices.Date(),
+	l.total.forget()
+	for t := range l.touched {
+		t.forget()
 	}
+	clear(l.touched)
+}
+
+func (l *Ledger) addStep(step history.Step, of label) {
+	charges := l.prices.Bill(step.Session, step.Turn).Charges
+	l.total.add(step, charges)
+	if l.query.By != ByModel || len(charges) == 0 {
+		l.row(of).add(step, charges)
+	}
+	for j, charge := range charges {
+		if l.query.By == ByModel {
+			l.row(label{key: l.prices.Name(charge.Call.GetModel())}).add(step, charges[j:j+1])
+		}
+		if charge.Unpriced {
+			l.unpriced[cmp.Or(l.prices.Name(charge.Call.GetModel()), "unknown")] = true
+		}
+	}
+}
+
+func (l *Ledger) row(of label) *tally {
+	t := l.rows[of.folded()]
+	if t == nil {
+		t = newTally()
+		t.row.Key, l.rows[of.folded()] = of.key, t
+	}
+	t.row.Title, l.touched[t] = cmp.Or(t.row.GetTitle(), of.title), true
+	return t
 }
 
 func sorted(tallies map[string]*tally, by Grouping) []*chroniclev1.CostRow {

@@ -11,17 +11,26 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/period"
+	"github.com/chronicle/chronicle/internal/pricing"
 	"github.com/chronicle/chronicle/services/insights/internal/history"
 	"github.com/chronicle/chronicle/services/insights/internal/historytest"
-	"github.com/chronicle/chronicle/services/insights/internal/pricing"
 )
 
 // spend adds a turn that costs $3 on the default model, Sonnet.
 func spend(s *historytest.Session) *historytest.Session { return s.Prompt("work").Call(1e6, 0, 0, 0) }
 
+// reportOf reads a copy of a history as the service does.
+func reportOf(h history.History, q Query) *chroniclev1.GetCostResponse {
+	ledger := NewLedger(pricing.Default(), q)
+	reader := history.Reader{Sift: ledger.Sift}
+	reader.Add(proto.CloneOf(&chroniclev1.ListTurnsResponse{Sessions: h}).GetSessions())
+	kept, _ := reader.Finish()
+	return ledger.Report(kept)
+}
+
 func rows(h history.History, q Query) []string {
 	var lines []string
-	for _, row := range Report(h, pricing.Default(), q).GetRows() {
+	for _, row := range reportOf(h, q).GetRows() {
 		lines = append(lines, fmt.Sprintf("%s $%.0f", row.GetKey(), row.GetCost().GetDollars()))
 	}
 	return lines
@@ -65,7 +74,7 @@ func TestWhatIsUnknownIsCounted(t *testing.T) {
 	recorded := spend(historytest.New("recorded"))
 	recorded.LastCall().Usage.NanoAiu = new(int64(1e11))
 	h := historytest.Of(recorded, spend(historytest.New("estimated")), spend(historytest.New("new").Using("next-model")), historytest.New("silent").Prompt("x"))
-	report := Report(h, pricing.Default(), Query{By: ByAgent})
+	report := reportOf(h, Query{By: ByAgent})
 	want := &chroniclev1.Cost{Dollars: 4, EstimatedDollars: 3, UnpricedCalls: 1, SessionCount: 4, SessionsWithoutUsage: 1, TurnCount: 4}
 	assert.True(t, proto.Equal(want, report.GetTotalCost()), "got %v", report.GetTotalCost())
 	assert.Equal(t, []string{"next-model"}, report.GetUnpricedModels())
@@ -76,7 +85,7 @@ func TestWhatIsUnknownIsCounted(t *testing.T) {
 func TestLimitKeepsTheLatestDaysAndTheCostliestRows(t *testing.T) {
 	h := historytest.Times(3, func(s *historytest.Session, _ int) { spend(s) })
 	for by, want := range map[Grouping]string{ByDay: "2026-09-09", BySession: "s0"} {
-		report := Report(h, pricing.Default(), Query{By: by, Zone: time.UTC})
+		report := reportOf(h, Query{By: by, Zone: time.UTC})
 		Limit(report, 1)
 		assert.Equal(t, want, report.GetRows()[0].GetKey())
 		assert.EqualValues(t, 2, report.GetOmittedRows())

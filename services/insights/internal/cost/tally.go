@@ -2,9 +2,9 @@ package cost
 
 import (
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/pricing"
 	"github.com/chronicle/chronicle/internal/usage"
 	"github.com/chronicle/chronicle/services/insights/internal/history"
-	"github.com/chronicle/chronicle/services/insights/internal/pricing"
 )
 
 // A tally keeps a row up to date as charges are added to it.
@@ -38,13 +38,12 @@ func (t *tally) add(step history.Step, charges []pricing.Charge) {
 			cost.SessionsWithoutUsage--
 		}
 		usage.Add(t.row.GetUsage(), charge.Usage)
-		cost.Dollars += charge.Dollars
-		if charge.Estimated {
-			cost.EstimatedDollars += charge.Dollars
-			cost.Partial = cost.GetPartial() || charge.Partial
-		}
-		if charge.Unpriced {
-			cost.UnpricedCalls += max(1, charge.Call.GetRequestCount())
-		}
+		charge.AddTo(cost, max(1, charge.Call.GetRequestCount()))
 	}
+}
+
+// forget lets go of the sessions so far, none of which may be added to again.
+func (t *tally) forget() {
+	clear(t.hasUsage)
+	t.lastTurn = nil
 }

@@ -15,26 +15,26 @@ type Step struct {
 	Turn    *chroniclev1.Turn
 }
 
-// Work is the turns on one branch of one repository or, outside any, in one folder.
+// Work is one person's turns on one branch of one repository or, outside any, in one folder.
 type Work struct {
 	Repository, Branch, Folder string
 	// Steps is in order of time, and never empty.
 	Steps []Step
 }
 
-// Work groups the turns by where they were done.
+// Work groups the turns by whose they are and where they were done.
 func (h History) Work() []*Work {
-	type place struct{ repository, branch, folder, session string }
+	type place struct{ owner, repository, branch, folder, session string }
 	var all []*Work
 	byPlace := map[place]*Work{}
 	for _, session := range h {
 		branches := Branches(session.GetTurns())
 		for i, turn := range session.GetTurns() {
-			at := place{repository: strings.ToLower(turn.GetRepository()), branch: branches[i]}
+			at := place{owner: session.GetSession().GetOwner(), repository: strings.ToLower(turn.GetRepository()), branch: branches[i]}
 			if at.repository == "" {
 				at.folder = session.GetSession().GetCwd()
 			}
-			if at == (place{}) { // nothing ties it to any other session
+			if at == (place{owner: at.owner}) { // nothing ties it to any other session
 				at.session = session.GetSession().GetId()
 			}
 			work := byPlace[at]

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/pricing"
 	"github.com/chronicle/chronicle/services/insights/internal/history"
-	"github.com/chronicle/chronicle/services/insights/internal/pricing"
 )
 
 // A ledger is a history with a price on every call.

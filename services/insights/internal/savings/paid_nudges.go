@@ -7,7 +7,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/services/insights/internal/pricing"
+	"github.com/chronicle/chronicle/internal/pricing"
 	"github.com/chronicle/chronicle/services/insights/internal/prompt"
 	"github.com/chronicle/chronicle/services/insights/internal/prose"
 )

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/pricing"
 	"github.com/chronicle/chronicle/services/insights/internal/advice"
 	"github.com/chronicle/chronicle/services/insights/internal/cost"
 	"github.com/chronicle/chronicle/services/insights/internal/history"
-	"github.com/chronicle/chronicle/services/insights/internal/pricing"
 	"github.com/chronicle/chronicle/services/insights/internal/prose"
 )
 

@@ -12,9 +12,9 @@ import (
 	"pgregory.net/rapid"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/pricing"
 	"github.com/chronicle/chronicle/services/insights/internal/history"
 	"github.com/chronicle/chronicle/services/insights/internal/historytest"
-	"github.com/chronicle/chronicle/services/insights/internal/pricing"
 )
 
 // The tests work their figures out by hand, in millionths of a dollar. Sonnet, the default model,

@@ -13,7 +13,18 @@ import (
 )
 
 // Items returns an item for each branch: done, then in progress, then explored, and the latest first within each.
-func Items(h history.History) []*chroniclev1.StandupItem {
+func Items(h history.History) []*chroniclev1.StandupItem { return itemsOf(h, item) }
+
+// TeamItems is like Items for several people's history, with an item for each person on a branch.
+func TeamItems(h history.History) []*chroniclev1.StandupItem {
+	return itemsOf(h, func(work *history.Work) *chroniclev1.StandupItem {
+		item := item(work)
+		item.Owner, item.ResumeCommand = work.Steps[0].Session.GetOwner(), "" // it works only on its owner's machine
+		return item
+	})
+}
+
+func itemsOf(h history.History, item func(*history.Work) *chroniclev1.StandupItem) []*chroniclev1.StandupItem {
 	var items []*chroniclev1.StandupItem
 	for _, work := range h.Work() {
 		items = append(items, item(work))

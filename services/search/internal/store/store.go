@@ -37,6 +37,7 @@ var (
 type Store interface {
 	Spans
 	Recall
+	Totals
 
 	// Put applies each write in order, as Apply defines, and returns a result for each. When it
 	// returns, the writes are durable; unless opts.More is set they, and those of every earlier

@@ -160,6 +160,8 @@ type turnDocument struct {
 	Counted  bool   `json:"counted"`
 	Time     int64  `json:"time"`
 	Turn     []byte `json:"turn"`
+	// Meter is indexed but not kept.
+	Meter []object `json:"meter,omitempty"`
 	// The terms are indexed but not kept, since the turn gives them again.
 	Title  string `json:"title,omitempty"`
 	Prompt string `json:"prompt,omitempty"`
@@ -173,7 +175,7 @@ var textFields = [...]string{document.Title: "title", document.Prompt: "prompt",
 func newTurnDocument(key store.Key, row *store.Row) *turnDocument {
 	d := &turnDocument{
 		labels:   newLabels(kindTurn, key, row.Agent, row.Home, row.Digest),
-		Position: row.Position, Counted: row.Counted(), Time: row.Time, Turn: row.Body,
+		Position: row.Position, Counted: row.Counted(), Time: row.Time, Turn: row.Body, Meter: meterOf(key.Owner, row),
 		Title: row.Document[document.Title], Prompt: row.Document[document.Prompt],
 		Body: row.Document[document.Body], Extras: row.Document[document.Extras],
 	}

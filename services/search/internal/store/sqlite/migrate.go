@@ -16,7 +16,7 @@ import (
 var schema string
 
 // migrations takes a database from each format version to the next. Only ever append to it.
-var migrations = []string{schema, spansSchema, vectorsSchema}
+var migrations = []string{schema, spansSchema, vectorsSchema, meterSchema}
 
 // prepare brings the format, the index and the tombstones up to date. When they are, it writes nothing.
 func (s *Store) prepare(ctx context.Context) error {

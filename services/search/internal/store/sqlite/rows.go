@@ -64,9 +64,9 @@ func (r *rows) Put(ctx context.Context, row *store.Row) error {
 	// Ids only go up, because FTS5 flushes its buffer whenever one does not.
 	r.lastID++
 	r.ids[turn.GetHash()] = r.lastID
-	err := r.t.exec(`INSERT INTO turns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+	err := r.t.exec(`INSERT INTO turns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		r.lastID, int64(turn.GetHash()), int64(row.Digest), int64(row.Placement), int64(row.Position), row.Counted(), row.Time,
-		"/"+row.Repository, row.Branch, row.FilterVersion, row.Body)
+		"/"+row.Repository, row.Branch, row.FilterVersion, row.Body, meterOf(row))
 	if err != nil || !row.Searchable() {
 		return err
 	}

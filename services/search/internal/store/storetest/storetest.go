@@ -20,7 +20,7 @@ import (
 func Run(t *testing.T, s store.Store) {
 	for topic, tests := range map[string]map[string]func(*Fixture){
 		"copies": copyTests, "merging": mergeTests, "removal": removalTests, "listing": listTests, "search": searchTests,
-		"sharing": sharingTests, "erasure": erasureTests, "spans": spanTests, "recall": recallTests,
+		"sharing": sharingTests, "erasure": erasureTests, "spans": spanTests, "recall": recallTests, "totals": totalTests,
 	} {
 		for name, test := range tests {
 			t.Run(topic+"/"+name, func(t *testing.T) { test(New(t, s)) })

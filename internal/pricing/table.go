@@ -172,6 +172,9 @@ func (m model) check() error {
 		if m.LongContext.Above <= 0 || m.Tokens == nil {
 			return errors.New("long_context needs a positive `above`, and `tokens` for the calls below it")
 		}
+		if above := m.LongContext.Above; above < leastThreshold || above%thresholdStep != 0 {
+			return fmt.Errorf("long_context's `above` must be a multiple of %d, and at least %d", thresholdStep, leastThreshold)
+		}
 		lists = append(lists, &m.LongContext.tokenPrices)
 	}
 	figures := []*float64{m.Multiplier, m.AnnualMultiplier}

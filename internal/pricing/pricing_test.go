@@ -11,11 +11,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/agent"
 	"github.com/chronicle/chronicle/internal/config"
-	"github.com/chronicle/chronicle/services/insights/internal/historytest"
 )
 
 func TestName(t *testing.T) {
@@ -38,12 +38,34 @@ func TestEveryCheaperModelIsCheaper(t *testing.T) {
 	}
 }
 
+// A builder writes one turn of a session.
+type builder struct {
+	session *chroniclev1.Session
+	turn    *chroniclev1.Turn
+	model   string
+}
+
+func inMonth(month time.Month, model string) *builder {
+	at := timestamppb.New(time.Date(2026, month, 7, 9, 0, 0, 0, time.UTC))
+	return &builder{&chroniclev1.Session{Agent: agent.CopilotCLI}, &chroniclev1.Turn{Time: at}, model}
+}
+
+func on(model string) *builder      { return inMonth(time.September, model) }
+func inMarch(model string) *builder { return inMonth(time.March, model) }
+
+func (b *builder) Call(input, read, write, output int64) *builder {
+	b.turn.ModelCalls = append(b.turn.ModelCalls, &chroniclev1.ModelCall{
+		Model: b.model, Basis: chroniclev1.UsageBasis_USAGE_BASIS_CALL,
+		Usage: &chroniclev1.Usage{InputTokens: &input, CacheReadTokens: &read, CacheWriteTokens: &write, OutputTokens: &output},
+	})
+	return b
+}
+
+func (b *builder) LastCall() *chroniclev1.ModelCall {
+	return b.turn.ModelCalls[len(b.turn.ModelCalls)-1]
+}
+
 func TestBill(t *testing.T) {
-	type builder = historytest.Session
-	on := func(model string) *builder { return historytest.New("a").Using(model).Prompt("x") }
-	inMarch := func(model string) *builder {
-		return historytest.New("a").Wait(-180 * 24 * time.Hour).Using(model).Prompt("x")
-	}
 	with := func(s *builder, change func(*chroniclev1.ModelCall)) *builder {
 		change(s.LastCall())
 		return s
@@ -53,7 +75,7 @@ func TestBill(t *testing.T) {
 	}
 	requests := func(c *chroniclev1.ModelCall) { c.Usage.PremiumRequests = new(9.0) }
 	inEditor := with(on("claude-sonnet-4.6").Call(1e6, 0, 0, 0), requests)
-	inEditor.Session.Agent = agent.VSCode
+	inEditor.session.Agent = agent.VSCode
 
 	for name, c := range map[string]struct {
 		session             *builder
@@ -78,13 +100,19 @@ func TestBill(t *testing.T) {
 		"VS Code shows the scheme in force": {inEditor, 0.36, false, false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			before := proto.CloneOf(c.session.Last())
-			bill := Default().Bill(c.session.Session, c.session.Last())
+			before := proto.CloneOf(c.session.turn)
+			bill := Default().Bill(c.session.session, c.session.turn)
 			assert.InDelta(t, c.dollars, bill.Dollars(), 1e-12)
 			assert.Equal(t, c.estimated, bill.Charges[0].Estimated, "estimated")
 			assert.Equal(t, c.unpriced, bill.Charges[0].Unpriced, "unpriced")
 			assert.False(t, c.session.LastCall().GetOwnProvider() && bill.Charges[0].Usage.NanoAiu != nil, "another provider billed credits")
-			assert.True(t, proto.Equal(before, c.session.Last()), "the turn was changed")
+			assert.True(t, proto.Equal(before, c.session.turn), "the turn was changed")
+
+			metered := 0.0
+			for _, line := range Meter(c.session.session.GetAgent(), c.session.turn) {
+				metered += Default().Price(line).Dollars
+			}
+			assert.InDelta(t, c.dollars, metered, 1e-12, "metered")
 		})
 	}
 }
@@ -98,14 +126,15 @@ func load(t *testing.T, text string) (*Table, error) {
 func TestOverride(t *testing.T) {
 	table, err := load(t, "\ufeffdate: 2027-1-5\r\n\r\nmodels:\r\n  Claude Sonnet 4.6:\r\n    tokens: {input: 1, output: 2}\r\n")
 	require.NoError(t, err)
-	s := historytest.New("a").Prompt("x").Call(1e6, 0, 0, 1e6).Using("gpt-5-mini").Call(1e6, 0, 0, 0)
-	assert.InDelta(t, 1+2+0.25, table.Bill(s.Session, s.Last()).Dollars(), 1e-9)
+	s := on("claude-sonnet-4.6").Call(1e6, 0, 0, 1e6).Call(1e6, 0, 0, 0)
+	s.LastCall().Model = "gpt-5-mini"
+	assert.InDelta(t, 1+2+0.25, table.Bill(s.session, s.turn).Dollars(), 1e-9)
 	assert.Equal(t, "2027-01-05", table.Date())
 	assert.NotEqual(t, Default().Version(), table.Version())
 
 	annual, err := Load(config.Insights{Billing: config.BillingPremiumRequests})
 	require.NoError(t, err)
-	assert.InDelta(t, 9*0.04, annual.Bill(s.Session, s.Last()).Dollars(), 1e-9)
+	assert.InDelta(t, 9*0.04, annual.Bill(s.session, s.turn).Dollars(), 1e-9)
 	assert.NotEqual(t, Default().Version(), annual.Version())
 }
 
@@ -116,11 +145,12 @@ func TestABadPriceFileIsNamedWithItsFault(t *testing.T) {
 		"{":                           "yaml",
 		dated + "model: {}":           "field model not found",
 		dated + "premium_request: -1": "premium_request",
-		dated + "models: {m: {tokens: {input: .nan, output: 1}}}":      "model m: prices",
-		dated + "models: {m: {tokens: {input: 1}}}":                    "model m: token prices need both",
-		dated + "models: {m: {long_context: {input: 1, output: 1}}}":   "model m: long_context",
-		dated + "models: {A B: {multiplier: 1}, a-b: {multiplier: 2}}": "listed twice",
-		dated + strings.Repeat("#", largestFile):                       "larger than",
+		dated + "models: {m: {tokens: {input: .nan, output: 1}}}":          "model m: prices",
+		dated + "models: {m: {tokens: {input: 1}}}":                        "model m: token prices need both",
+		dated + "models: {m: {long_context: {input: 1, output: 1}}}":       "model m: long_context",
+		dated + "models: {A B: {multiplier: 1}, a-b: {multiplier: 2}}":     "listed twice",
+		dated + "models: {m: {tokens: {}, long_context: {above: 131072}}}": "a multiple of 1000",
+		dated + strings.Repeat("#", largestFile):                           "larger than",
 	} {
 		_, err := load(t, text)
 		assert.ErrorContains(t, err, "ours.yaml")

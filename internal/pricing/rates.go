@@ -34,15 +34,24 @@ func (r Rates) Times(factor float64) Rates {
 
 // Rates returns what a model would charge for a call's tokens. It reports false if it has no token prices.
 func (t *Table) Rates(name string, call *chroniclev1.ModelCall) (Rates, bool) {
+	return t.rates(name, sizeOf(call))
+}
+
+// sizeOf returns the input tokens of a single request. A total says nothing of any one, and gives zero.
+func sizeOf(call *chroniclev1.ModelCall) int64 {
+	if basis := call.GetBasis(); basis == chroniclev1.UsageBasis_USAGE_BASIS_CALL || basis == chroniclev1.UsageBasis_USAGE_BASIS_TURN && call.GetRequestCount() == 1 {
+		return call.GetUsage().GetInputTokens()
+	}
+	return 0
+}
+
+func (t *Table) rates(name string, size int64) (Rates, bool) {
 	m := t.model(name)
 	p := m.Tokens
 	if p == nil {
 		return Rates{}, false
 	}
-	// The threshold is for one request, and a total says nothing of any one.
-	single := call.GetBasis() == chroniclev1.UsageBasis_USAGE_BASIS_CALL ||
-		call.GetBasis() == chroniclev1.UsageBasis_USAGE_BASIS_TURN && call.GetRequestCount() == 1
-	if long := m.LongContext; long != nil && single && call.GetUsage().GetInputTokens() > long.Above {
+	if long := m.LongContext; long != nil && size > long.Above {
 		p = &long.tokenPrices
 	}
 	return Rates{*p.Input, *cmp.Or(p.Cached, p.Input), *cmp.Or(p.CacheWrite, p.Input), *p.Output}.Times(1e-6), true
