@@ -11,8 +11,8 @@ import (
 	"github.com/chronicle/chronicle/client/laptop"
 	"github.com/chronicle/chronicle/client/login"
 	"github.com/chronicle/chronicle/client/remote"
-	"github.com/chronicle/chronicle/client/render"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/render"
 )
 
 func (a *app) accountCommands() []*cobra.Command {

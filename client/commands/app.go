@@ -16,9 +16,9 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/chronicle/chronicle/client/laptop"
-	"github.com/chronicle/chronicle/client/render"
 	"github.com/chronicle/chronicle/client/sources"
 	"github.com/chronicle/chronicle/internal/config"
+	"github.com/chronicle/chronicle/internal/render"
 )
 
 // An app is one run of the command line: its surroundings, its shared flags and what it has opened.

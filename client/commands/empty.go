@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/chronicle/chronicle/client/render"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/render"
 )
 
 // nothingFound words an empty result. If there is no history at all, it says where logs are looked for.

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/thlib/go-timezone-local/tzlocal"
 
-	"github.com/chronicle/chronicle/client/render"
 	"github.com/chronicle/chronicle/internal/period"
+	"github.com/chronicle/chronicle/internal/render"
 )
 
 // queryFlags adds the flags of every command that reads the history.

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chronicle/chronicle/client/instructions"
-	"github.com/chronicle/chronicle/client/render"
 	"github.com/chronicle/chronicle/client/sources/gitrepo"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/render"
 )
 
 func (a *app) improveCommand() *cobra.Command {

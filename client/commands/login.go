@@ -17,11 +17,11 @@ import (
 	"golang.org/x/term"
 
 	"github.com/chronicle/chronicle/client/login"
-	"github.com/chronicle/chronicle/client/render"
 	"github.com/chronicle/chronicle/client/sync"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/agent"
 	"github.com/chronicle/chronicle/internal/config"
+	"github.com/chronicle/chronicle/internal/render"
 )
 
 type loginFlags struct {

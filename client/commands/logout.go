@@ -10,8 +10,8 @@ import (
 
 	"github.com/chronicle/chronicle/client/laptop"
 	"github.com/chronicle/chronicle/client/login"
-	"github.com/chronicle/chronicle/client/render"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/render"
 )
 
 const signedOutHint = "To use this machine alone, add --local to a command, or take `server` out of the settings."

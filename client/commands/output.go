@@ -13,8 +13,8 @@ import (
 	"golang.org/x/term"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/chronicle/chronicle/client/render"
 	"github.com/chronicle/chronicle/internal/period"
+	"github.com/chronicle/chronicle/internal/render"
 	"github.com/chronicle/chronicle/internal/rpc"
 )
 

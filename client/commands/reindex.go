@@ -8,9 +8,9 @@ import (
 
 	"github.com/chronicle/chronicle/client/indexer"
 	"github.com/chronicle/chronicle/client/laptop"
-	"github.com/chronicle/chronicle/client/render"
 	"github.com/chronicle/chronicle/client/sync"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/render"
 )
 
 func (a *app) reindexCommand() *cobra.Command {

@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chronicle/chronicle/client/laptop"
-	"github.com/chronicle/chronicle/client/render"
+	"github.com/chronicle/chronicle/internal/render"
 	"github.com/chronicle/chronicle/internal/version"
 )
 

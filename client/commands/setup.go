@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chronicle/chronicle/client/render"
 	"github.com/chronicle/chronicle/client/setup"
 	"github.com/chronicle/chronicle/internal/agent"
+	"github.com/chronicle/chronicle/internal/render"
 )
 
 func (a *app) setupCommand() *cobra.Command {

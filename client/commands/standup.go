@@ -8,10 +8,10 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/chronicle/chronicle/client/laptop"
-	"github.com/chronicle/chronicle/client/render"
 	"github.com/chronicle/chronicle/client/sync"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/period"
+	"github.com/chronicle/chronicle/internal/render"
 )
 
 func (a *app) standupCommand() *cobra.Command {

@@ -13,10 +13,10 @@ import (
 	"github.com/chronicle/chronicle/client/github"
 	"github.com/chronicle/chronicle/client/indexer"
 	"github.com/chronicle/chronicle/client/laptop"
-	"github.com/chronicle/chronicle/client/render"
 	"github.com/chronicle/chronicle/client/sync"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/limits"
+	"github.com/chronicle/chronicle/internal/render"
 	"github.com/chronicle/chronicle/services/host"
 )
 

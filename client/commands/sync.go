@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chronicle/chronicle/client/render"
 	"github.com/chronicle/chronicle/client/sync"
 	"github.com/chronicle/chronicle/internal/agent"
+	"github.com/chronicle/chronicle/internal/render"
 )
 
 func (a *app) syncCommand() *cobra.Command {

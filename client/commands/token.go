@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chronicle/chronicle/client/render"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/auth"
+	"github.com/chronicle/chronicle/internal/render"
 )
 
 func (a *app) tokenCommand() *cobra.Command {

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chronicle/chronicle/client/laptop"
-	"github.com/chronicle/chronicle/client/render"
 	"github.com/chronicle/chronicle/client/sync"
+	"github.com/chronicle/chronicle/internal/render"
 )
 
 func (a *app) withdrawCommand() *cobra.Command {

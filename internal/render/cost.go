@@ -24,8 +24,8 @@ func Dollars(amount float64) string {
 	return fmt.Sprintf("$%s.%02d", Number(cents/100), cents%100)
 }
 
-// dollarsOf returns a cost with its marks: ~ if part is estimated, and + if part is unknown.
-func dollarsOf(cost *chroniclev1.Cost) string {
+// DollarsOf returns a cost with its marks: ~ if part is estimated, and + if part is unknown.
+func DollarsOf(cost *chroniclev1.Cost) string {
 	text, incomplete := Dollars(cost.GetDollars()), cost.GetUnpricedCalls() > 0 || cost.GetPartial()
 	switch {
 	case cost.GetDollars() == 0 && cost.GetUnpricedCalls() > 0:
@@ -52,7 +52,7 @@ func (p Printer) Cost(report *chroniclev1.GetCostResponse, pull string) {
 	if report.GetOmittedRows() > 0 {
 		p.Printf("%s", p.Paint(Dim, fmt.Sprintf("The total includes %s more; raise --limit to see them.", Count(report.GetOmittedRows(), "row"))))
 	}
-	if notes := costNotes(report); len(notes) > 0 {
+	if notes := CostNotes(report); len(notes) > 0 {
 		p.Printf("")
 		for _, note := range notes {
 			p.paragraph("", "", note)
@@ -81,12 +81,12 @@ var costColumns = []costColumn{
 	{"PREMIUM", func(r *chroniclev1.CostRow) string {
 		return ifAny(r.GetUsage().GetPremiumRequests(), func(n float64) string { return strings.TrimSuffix(fmt.Sprintf("%.2f", n), ".00") })
 	}},
-	{"COST", func(r *chroniclev1.CostRow) string { return dollarsOf(r.GetCost()) }},
+	{"COST", func(r *chroniclev1.CostRow) string { return DollarsOf(r.GetCost()) }},
 	{"CHANGE", func(r *chroniclev1.CostRow) string {
 		if r.PreviousDollars == nil {
 			return ""
 		}
-		return change(r.GetCost().GetDollars(), r.GetPreviousDollars())
+		return Change(r.GetCost().GetDollars(), r.GetPreviousDollars())
 	}},
 }
 
@@ -97,7 +97,8 @@ func ifAny[N int64 | float64](n N, format func(N) string) string {
 	return format(n)
 }
 
-func change(now, before float64) string {
+// Change compares an amount with an earlier one: "+12%", or "new".
+func Change(now, before float64) string {
 	switch {
 	case before > 0:
 		return fmt.Sprintf("%+.0f%%", 100*(now-before)/before)
@@ -132,7 +133,7 @@ func (p Printer) costTable(report *chroniclev1.GetCostResponse) {
 	const widestName, narrowestName, widestBar, narrowestBar = 60, 16, 24, 8
 	names, nameWidth, most := []string{strings.ToUpper(Line(report.GetBy()))}, 0, 0.0
 	for _, row := range report.GetRows() {
-		names, most = append(names, costName(report.GetBy(), row)), max(most, row.GetCost().GetDollars())
+		names, most = append(names, CostName(report.GetBy(), row)), max(most, row.GetCost().GetDollars())
 	}
 	for _, name := range append(names, "Total") {
 		nameWidth = min(widestName, max(nameWidth, runewidth.StringWidth(name)))
@@ -152,7 +153,8 @@ func (p Printer) costTable(report *chroniclev1.GetCostResponse) {
 	p.Printf("%s", p.Paint(Bold, name("Total")+lines[len(lines)-1]))
 }
 
-func costName(by string, row *chroniclev1.CostRow) string {
+// CostName names a row of a report.
+func CostName(by string, row *chroniclev1.CostRow) string {
 	key := row.GetKey()
 	if day, err := time.Parse(time.DateOnly, key); err == nil && by == "day" {
 		return day.Format("Mon 2006-01-02")
@@ -181,12 +183,13 @@ func bar(value, most float64, width int) string {
 	return strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
 }
 
-func costNotes(report *chroniclev1.GetCostResponse) []string {
+// CostNotes says how a report compares with the period before, and how far it can be trusted.
+func CostNotes(report *chroniclev1.GetCostResponse) []string {
 	total := report.GetTotalCost()
 	var notes []string
 	if before := report.GetPreviousCost(); before.GetDollars() > 0 {
-		trend := strings.NewReplacer("+", "Up ", "-", "Down ").Replace(change(total.GetDollars(), before.GetDollars()))
-		notes = append(notes, fmt.Sprintf("%s on the period before, which cost %s.", trend, dollarsOf(before)))
+		trend := strings.NewReplacer("+", "Up ", "-", "Down ").Replace(Change(total.GetDollars(), before.GetDollars()))
+		notes = append(notes, fmt.Sprintf("%s on the period before, which cost %s.", trend, DollarsOf(before)))
 	}
 	if total.GetEstimatedDollars() > 0 {
 		notes = append(notes, fmt.Sprintf("~ %s is estimated from the list prices of %s, as the logs recorded no cost.", Dollars(total.GetEstimatedDollars()), report.GetPriceDate()))

@@ -68,8 +68,8 @@ func Outcome(turn *chroniclev1.Turn) string {
 	}
 }
 
-// cutNote says how much of a text was not kept, if any.
-func cutNote(text string, length int32) string {
+// CutNote says how much of a text was not kept, if any.
+func CutNote(text string, length int32) string {
 	// Masking a secret also shortens a text, but by less than this.
 	const margin = 100
 	if lost := int(length) - len([]rune(text)); lost > margin {

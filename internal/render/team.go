@@ -27,9 +27,9 @@ func (p Printer) Team(report *chroniclev1.GetTeamReportResponse) {
 		p.Table(teamRows(report))
 		p.Printf("")
 	}
-	p.Table(teamWeeks(report))
+	p.Table(TeamWeeks(report))
 	p.teamTips(report)
-	if notes := teamNotes(report); len(notes) > 0 {
+	if notes := TeamNotes(report); len(notes) > 0 {
 		p.Printf("")
 		for _, note := range notes {
 			p.paragraph("", "", note)
@@ -37,30 +37,34 @@ func (p Printer) Team(report *chroniclev1.GetTeamReportResponse) {
 	}
 }
 
-// asCostRow lets a team's row be written as a personal one is, with turns standing in for sessions.
-func asCostRow(row *chroniclev1.TeamRow) *chroniclev1.CostRow {
+// AsCostRow lets a team's row be written as a personal one is, with turns standing in for sessions.
+func AsCostRow(row *chroniclev1.TeamRow) *chroniclev1.CostRow {
 	cost := &chroniclev1.Cost{SessionCount: row.GetCost().GetTurnCount(), SessionsWithoutUsage: row.GetTurnsWithoutUsage()}
 	proto.Merge(cost, row.GetCost())
 	return &chroniclev1.CostRow{Usage: row.GetUsage(), Cost: cost}
 }
 
+// TeamRowName names a row of a team's report.
+func TeamRowName(by string, row *chroniclev1.TeamRow) string {
+	if by == "agent" && row.GetKey() != "" {
+		return agent.Name(row.GetKey())
+	}
+	return cmp.Or(row.GetKey(), "(the rest)")
+}
+
 func teamRows(report *chroniclev1.GetTeamReportResponse) [][]string {
 	table := [][]string{{strings.ToUpper(report.GetBy())}}
 	for _, row := range report.GetRows() {
-		name := cmp.Or(row.GetKey(), "(the rest)")
-		if report.GetBy() == "agent" && row.GetKey() != "" {
-			name = agent.Name(name)
-		}
-		table = append(table, []string{name})
+		table = append(table, []string{TeamRowName(report.GetBy(), row)})
 	}
 	table = append(table, []string{"Total"})
 	for _, column := range costColumns {
-		if column.cell(asCostRow(report.GetTotal())) == "" {
+		if column.cell(AsCostRow(report.GetTotal())) == "" {
 			continue
 		}
 		cells := []string{strings.Replace(column.heading, "SESSIONS", "TURNS", 1)}
 		for _, row := range append(slices.Clone(report.GetRows()), report.GetTotal()) {
-			cells = append(cells, cmp.Or(column.cell(asCostRow(row)), "-"))
+			cells = append(cells, cmp.Or(column.cell(AsCostRow(row)), "-"))
 		}
 		for i, cell := range cells {
 			table[i] = append(table[i], cell)
@@ -69,12 +73,13 @@ func teamRows(report *chroniclev1.GetTeamReportResponse) [][]string {
 	return table
 }
 
-func teamWeeks(report *chroniclev1.GetTeamReportResponse) [][]string {
+// TeamWeeks is a table of a report's weeks, under a heading: start, people, turns, cost and a note.
+func TeamWeeks(report *chroniclev1.GetTeamReportResponse) [][]string {
 	table := [][]string{{"WEEK OF", "PEOPLE", "TURNS", "COST", ""}}
 	for _, week := range report.GetWeeks() {
 		cells := []string{week.GetStartTime().AsTime().Format(time.DateOnly), "-", "-", "-", weekNote(week, report.GetMinimumPeople())}
 		if total := week.GetTotal(); total != nil {
-			cells[1], cells[2], cells[3] = Number(week.GetPeople()), Number(total.GetCost().GetTurnCount()), dollarsOf(asCostRow(total).GetCost())
+			cells[1], cells[2], cells[3] = Number(week.GetPeople()), Number(total.GetCost().GetTurnCount()), DollarsOf(AsCostRow(total).GetCost())
 		}
 		table = append(table, cells)
 	}
@@ -115,9 +120,10 @@ func (p Printer) teamTips(report *chroniclev1.GetTeamReportResponse) {
 	p.Table(table)
 }
 
-func teamNotes(report *chroniclev1.GetTeamReportResponse) []string {
+// TeamNotes says how far a team's report can be trusted.
+func TeamNotes(report *chroniclev1.GetTeamReportResponse) []string {
 	total := report.GetTotal().GetCost()
-	notes := costNotes(&chroniclev1.GetCostResponse{
+	notes := CostNotes(&chroniclev1.GetCostResponse{
 		Total: report.GetTotal().GetUsage(), PriceDate: report.GetPriceDate(),
 		TotalCost: &chroniclev1.Cost{EstimatedDollars: total.GetEstimatedDollars(), Partial: total.GetPartial()},
 	})

@@ -86,13 +86,13 @@ func (p Printer) Turn(turn *chroniclev1.Turn) {
 		}
 	}
 	p.Printf("\n%s  %s", p.Paint(Bold, "Turn "+Number(turn.GetIndex()+1)), p.Paint(Dim, p.turnHeading(turn)))
-	indent(p.Paint(Cyan, ">")+" ", turn.GetPrompt(), cutNote(turn.GetPrompt(), turn.GetPromptLength()))
+	indent(p.Paint(Cyan, ">")+" ", turn.GetPrompt(), CutNote(turn.GetPrompt(), turn.GetPromptLength()))
 	for _, f := range turnFacts(turn) {
 		if f.value != "" {
 			p.Printf("  %s", p.Paint(Dim, p.fit(f.label+": "+Line(f.value), 2)))
 		}
 	}
-	indent("  ", turn.GetResponse(), cutNote(turn.GetResponse(), turn.GetResponseLength()))
+	indent("  ", turn.GetResponse(), CutNote(turn.GetResponse(), turn.GetResponseLength()))
 }
 
 // MarkdownSession is like Session, in Markdown.
@@ -105,10 +105,10 @@ func (p Printer) MarkdownSession(s *chroniclev1.Session) {
 // link, image or tag of theirs takes effect.
 func (p Printer) MarkdownTurn(turn *chroniclev1.Turn) {
 	p.Printf("## Turn %s\n\n%s\n", Number(turn.GetIndex()+1), p.turnHeading(turn))
-	p.Printf("**Prompt**\n\n%s\n", MarkdownBlock(join("\n", turn.GetPrompt(), cutNote(turn.GetPrompt(), turn.GetPromptLength()))))
+	p.Printf("**Prompt**\n\n%s\n", MarkdownBlock(join("\n", turn.GetPrompt(), CutNote(turn.GetPrompt(), turn.GetPromptLength()))))
 	p.markdownFacts(turnFacts(turn), MarkdownCode)
 	if turn.GetResponse() != "" {
-		p.Printf("**Response**\n\n%s\n", MarkdownBlock(join("\n", turn.GetResponse(), cutNote(turn.GetResponse(), turn.GetResponseLength()))))
+		p.Printf("**Response**\n\n%s\n", MarkdownBlock(join("\n", turn.GetResponse(), CutNote(turn.GetResponse(), turn.GetResponseLength()))))
 	}
 }
 

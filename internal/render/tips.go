@@ -18,6 +18,9 @@ var bases = map[chroniclev1.SavingBasis]string{
 	chroniclev1.SavingBasis_SAVING_BASIS_PROXY:    "only a proxy",
 }
 
+// Basis says how far a saving can be trusted.
+func Basis(saving *chroniclev1.Saving) string { return bases[saving.GetBasis()] }
+
 // Tips writes the tips.
 func (p Printer) Tips(tips *chroniclev1.GetTipsResponse) {
 	p.Printf("%s", p.Paint(Bold, fmt.Sprintf("Tips from %s (%s)", Count(tips.GetSessionCount(), "session"), p.Span(tips.GetPeriod()))))
@@ -27,7 +30,7 @@ func (p Printer) Tips(tips *chroniclev1.GetTipsResponse) {
 // CostTips writes the cost drivers and the tips that would have saved most.
 func (p Printer) CostTips(tips *chroniclev1.GetCostTipsResponse) {
 	total := tips.GetTotalCost()
-	p.Printf("%s", p.Paint(Bold, fmt.Sprintf("Cost tips from %s and %s (%s)", Count(total.GetSessionCount(), "session"), dollarsOf(total), p.Span(tips.GetPeriod()))))
+	p.Printf("%s", p.Paint(Bold, fmt.Sprintf("Cost tips from %s and %s (%s)", Count(total.GetSessionCount(), "session"), DollarsOf(total), p.Span(tips.GetPeriod()))))
 	if len(tips.GetDrivers()) > 0 {
 		p.Printf("\nWhere it went")
 	}
@@ -45,7 +48,7 @@ func (p Printer) tipList(tips []*chroniclev1.Tip, omitted int32, note string) {
 	for i, tip := range tips {
 		heading := p.Paint(Bold, fmt.Sprintf("%d. %s", i+1, Line(tip.GetTitle())))
 		if saving := tip.GetSaving(); saving != nil {
-			heading += "  " + p.Paint(Green, fmt.Sprintf("saves %s (%s)", Dollars(saving.GetDollars()), bases[saving.GetBasis()]))
+			heading += "  " + p.Paint(Green, fmt.Sprintf("saves %s (%s)", Dollars(saving.GetDollars()), Basis(saving)))
 		}
 		p.Printf("\n%s", heading)
 		p.paragraph("   ", "", tip.GetFinding())

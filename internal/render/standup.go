@@ -45,7 +45,8 @@ func eachItem(standup *chroniclev1.GetStandupResponse, visit func(item *chronicl
 	}
 }
 
-func placeOf(item *chroniclev1.StandupItem) string {
+// ItemPlace says where the work was: its repository, else its folder.
+func ItemPlace(item *chroniclev1.StandupItem) string {
 	return cmp.Or(item.GetRepository(), item.GetFolder(), "no repository")
 }
 
@@ -69,7 +70,7 @@ func (p Printer) Standup(standup *chroniclev1.GetStandupResponse) {
 		if status := statuses[item.GetStatus()]; first {
 			p.Printf("\n%s", p.Paint(status.style, status.heading))
 		}
-		p.Printf("  %s", p.Paint(Bold, join("  ", Line(item.GetOwner()), Line(placeOf(item)), Line(item.GetBranch()))))
+		p.Printf("  %s", p.Paint(Bold, join("  ", Line(item.GetOwner()), Line(ItemPlace(item)), Line(item.GetBranch()))))
 		p.Printf("    %s", Line(item.GetSummary()))
 		for _, also := range item.GetAlso() {
 			p.Printf("    also: %s", Line(also))
@@ -111,7 +112,7 @@ func (p Printer) markupStandup(standup *chroniclev1.GetStandupResponse, d dialec
 		if first {
 			p.Printf("\n%s%s%[1]s", d.bold, StatusHeading(item.GetStatus()))
 		}
-		p.Printf("%s%s (%s)", d.item, d.text(join(": ", item.GetOwner(), item.GetSummary())), d.code(join(" ", placeOf(item), item.GetBranch())))
+		p.Printf("%s%s (%s)", d.item, d.text(join(": ", item.GetOwner(), item.GetSummary())), d.code(join(" ", ItemPlace(item), item.GetBranch())))
 		for _, also := range item.GetAlso() {
 			p.Printf("%sAlso: %s", d.detail, d.text(also))
 		}
