@@ -39,7 +39,7 @@ type organisation struct {
 
 // start runs a cluster with the chart's memory limits. Embedding is left to its own benchmark.
 func start(b *testing.B, env ...string) organisation {
-	env = append(env, "CHRONICLE_AUTH_SECRET="+secret, "GOMEMLIMIT=256MiB", "CHRONICLE_EMBEDDING_ENABLED=false")
+	env = append(env, "CHRONICLE_AUTH_SECRET="+secret, "GOMEMLIMIT=256MiB")
 	o := organisation{B: b, Cluster: cluster.Start(b, cluster.Options{Env: env})}
 	for i := range *users {
 		caller := auth.Caller{User: fmt.Sprint("user", i), Role: chroniclev1.Role_ROLE_MEMBER, Scopes: auth.AllScopes}

@@ -50,7 +50,7 @@ func BaseEnv(t testing.TB) []string {
 	cache, _ := os.UserCacheDir() // downloads are shared; without the folder each test makes its own
 	return []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + home, "CHRONICLE_HOME=" + home + "/chronicle", "XDG_CACHE_HOME=" + cache,
-		"TZ=UTC", "CHRONICLE_GITHUB_LOOKUP=false",
+		"TZ=UTC", "CHRONICLE_GITHUB_LOOKUP=false", "CHRONICLE_EMBEDDING_ENABLED=false",
 	}
 }
 

@@ -98,7 +98,7 @@ func TestTheRenderedServicesWork(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			engine, prefix := enginetest.Elasticsearch(t), "chart-"+strings.ToLower(rand.Text()[:10])
 			t.Cleanup(func() { cluster.DropIndices(t, engine, prefix) })
-			args := []string{"--values", plain, "--set", values, "--set", "config.elasticsearch.index_prefix=" + prefix,
+			args := []string{"--values", plain, "--set", values, "--set", "config.embedding.enabled=false", "--set", "config.elasticsearch.index_prefix=" + prefix,
 				"--set", "config.elasticsearch.url={" + engine + "}", "--set", "config.redis.url={" + enginetest.Redis(t) + "}"}
 			k := &kubelet{T: t, objects: render(t, args...), certificates: t.TempDir()}
 			cluster.Certify(t, k.certificates)

@@ -3,6 +3,7 @@ package deploy
 import (
 	"encoding/json"
 	"flag"
+	"maps"
 	"os"
 	"reflect"
 	"slices"
@@ -12,6 +13,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"google.golang.org/genproto/googleapis/api/annotations"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoregistry"
 
 	"github.com/chronicle/chronicle/internal/config"
 )
@@ -23,7 +27,7 @@ type schema = map[string]any
 // notInChart has the settings of a laptop, and those that the chart must decide.
 var notInChart = []string{
 	"server", "token", "exclude", "exclude_folders", "exclude_agents", "github", "listen", "peers", "tls",
-	"gateway.cert_file", "gateway.key_file", "elasticsearch.ca_file", "redis.ca_file",
+	"gateway.cert_file", "gateway.key_file", "elasticsearch.ca_file", "redis.ca_file", "embedding.folder", "embedding.cache",
 }
 
 // describe returns the schema of a type of settings, and adds the keys of its secrets to secrets.
@@ -42,10 +46,12 @@ func describe(setting reflect.Type, key string, secrets schema) schema {
 	case setting.Kind() != reflect.Struct:
 		return schema{"type": map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "boolean", reflect.Float64: "number"}[setting.Kind()]}
 	}
-	properties := schema{}
+	properties, parent := schema{}, key
 	for field := range setting.Fields() {
 		name := field.Tag.Get("yaml")
 		switch key := strings.TrimPrefix(key+"."+name, "."); {
+		case field.Anonymous:
+			maps.Copy(properties, describe(field.Type, parent, secrets)["properties"].(schema))
 		case name == "-" || slices.Contains(notInChart, key):
 		case field.Type == reflect.TypeFor[config.Secret]():
 			secrets[key] = schema{"$ref": "#/definitions/secretKey"}
@@ -111,5 +117,16 @@ func TestASecretGoesOnlyToThoseWhoNeedIt(t *testing.T) {
 			}
 		}
 		assert.Equal(t, want, got, role)
+	}
+}
+
+func TestTheGRPCRouteHasEveryPublicService(t *testing.T) {
+	routes := run(t, "helm", template("--values", chart+"/ci/production-values.yaml", "--show-only", "templates/routes.yaml")...)
+	for file := range protoregistry.GlobalFiles.RangeFiles {
+		for i := 0; file.Package() == "chronicle.v1" && i < file.Services().Len(); i++ {
+			service := file.Services().Get(i)
+			public := proto.HasExtension(service.Methods().Get(0).Options(), annotations.E_Http)
+			assert.Equal(t, public, strings.Contains(routes, "{service: "+string(service.FullName())+"}"), service.FullName())
+		}
 	}
 }

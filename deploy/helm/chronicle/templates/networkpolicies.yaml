@@ -9,7 +9,7 @@
 {{- $urls := dict
   "elasticsearch" (dig "elasticsearch" "url" list $config)
   "redis" (dig "redis" "url" list $config)
-  "embeddings" (list (dig "embeddings" "url" (ternary "https://model-download" "" (empty .Values.modelVolume)) $config))
+  "embedding" (list (dig "embedding" "url" (ternary "https://model-download" "" (empty .Values.modelVolume)) $config))
   "chat" (list (dig "chat" "url" "" $config))
   "everyone" (list (dig "auth" "oidc" "issuer" "" $config) .Values.monitoring.otlpEndpoint) }}
 {{- $usualPorts := dict "https" 443 "http" 80 "redis" 6379 "rediss" 6379 }}
