@@ -88,6 +88,7 @@ func (s *Service) admit(ctx context.Context, owner string, spans []*chroniclev1.
 		switch id := span.GetSessionId(); {
 		case span.GetOperation() == chroniclev1.SpanOperation_SPAN_OPERATION_EXCLUDED:
 			span.TraceId, span.SessionId, span.Part.EndTime = exclusionMark+id, "", timestamppb.New(s.now())
+			span.SpanId = s.now().UTC().Format("2006-01-02T15") // a new mark each hour keeps it from lapsing
 		case barred[id], span.GetPart().GetEndTime().AsTime().Before(oldest):
 			continue
 		case room[id] <= 0:

@@ -13,7 +13,8 @@ import (
 // When a write returns it is durable, and every later read sees it. After an error, any part of it may or
 // may not have been applied.
 type Spans interface {
-	// PutSpans adds spans, or replaces those that have their keys.
+	// PutSpans adds spans, or replaces those that have their keys. A span that names no session replaces
+	// none, so that a second delivery cannot take a span out of the session that it has been given.
 	PutSpans(ctx context.Context, spans []*chroniclev1.Span) error
 
 	// RewriteSpans is like PutSpans, but skips a span that is gone or that has moved to another session.

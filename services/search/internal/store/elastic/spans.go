@@ -52,7 +52,7 @@ func spanWrites(spans []*chroniclev1.Span) ([]operation, error) {
 	return operations, nil
 }
 
-// writeSpans takes a conflict for a success: only a rewrite can meet one, and it has then been overtaken.
+// writeSpans takes a conflict for a success: the write has been overtaken, or was a stray's second.
 func (s *Store) writeSpans(ctx context.Context, operations []operation) error {
 	if len(operations) == 0 {
 		return nil
@@ -70,6 +70,11 @@ func (s *Store) PutSpans(ctx context.Context, spans []*chroniclev1.Span) error {
 	operations, err := spanWrites(spans)
 	if err != nil {
 		return err
+	}
+	for i, span := range spans {
+		if span.GetSessionId() == "" {
+			operations[i].verb = "create"
+		}
 	}
 	return s.writeSpans(ctx, operations)
 }

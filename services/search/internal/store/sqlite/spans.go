@@ -16,7 +16,8 @@ import (
 var spansSchema string
 
 const (
-	putSpan     = `INSERT OR REPLACE INTO spans VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)`
+	putSpan = `INSERT INTO spans VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+		ON CONFLICT DO UPDATE SET session = ?4, end_time = ?5, filter_version = ?6, body = ?7 WHERE ?4 != ''`
 	rewriteSpan = `UPDATE spans SET end_time = ?5, filter_version = ?6, body = ?7 WHERE owner = ?1 AND trace = ?2 AND span = ?3 AND session = ?4`
 )
 

@@ -42,6 +42,7 @@ var spanTests = map[string]func(*Fixture){
 		other.putSpans(other.span("a", "t1", "1", 0), other.span("a", "t1", "9", 0))
 		f.putSpans(f.span("", "t1", "1", 0), f.span("a", "t2", "1", 10), f.span("", "t3", "1", 20))
 		f.putSpans(f.span("a", "t1", "1", 0))
+		f.putSpans(f.span("", "t1", "1", 0))
 		assert.Equal(f, []string{"t1/1", "t2/1"}, f.spans(store.SpanQuery{Sessions: []string{"a"}}))
 		assert.Equal(f, []string{"t3/1"}, f.spans(store.SpanQuery{Sessions: []string{""}, Traces: []string{"t1", "t3"}}))
 		assert.Equal(f, []string{"t1/1"}, f.spans(store.SpanQuery{EndedBefore: minute(5)}))
