@@ -2,8 +2,7 @@ package commands
 
 import (
 	"context"
-	"os"
-	"runtime/debug"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -23,14 +22,15 @@ func (a *app) watchCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if os.Getenv("GOGC") == "" { // this process stays, so its memory matters more than its speed
-			debug.SetGCPercent(100)
-		}
-		l.Indexer().Follow()
-		said := "nothing yet"
-		return l.Indexer().Watch(ctx, func() bool {
-			err := catchUp(ctx, l)
-			a.progress.Clear()
+		watcher, said := l.Indexer(), "nothing yet"
+		watcher.Follow()
+		return watcher.Watch(ctx, func() bool {
+			// The store is open only meanwhile, so that its caches go and `reindex` is free to replace it.
+			l, err := a.laptop(ctx)
+			if err == nil {
+				l.Indexer().FollowOn(watcher)
+				err = errors.Join(catchUp(ctx, l), a.close())
+			}
 			switch {
 			case ctx.Err() != nil:
 			case err != nil && err.Error() != said:

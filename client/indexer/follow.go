@@ -39,6 +39,9 @@ type tail struct {
 // Follow makes later runs keep the logs that are being written in memory, and read only what they gain.
 func (x *Indexer) Follow() { x.followed = &followed{tails: map[string]*tail{}} }
 
+// FollowOn makes the indexer go on with the logs that another one followed.
+func (x *Indexer) FollowOn(from *Indexer) { x.followed = from.followed }
+
 // tailOf returns a log's tail, or nil if the log is not worth following or cannot be followed.
 func (f *followed) tailOf(j job, keep sources.Keep) *tail {
 	follower, ok := j.source.(sources.Follower)

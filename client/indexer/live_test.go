@@ -135,7 +135,7 @@ func TestWatchSeesNewFoldersAndNewTurns(t *testing.T) {
 	for i, id := range []string{"s1", "s2", "s1"} { // at first not even the agent's folder is there
 		r.say(t, id, strconv.Itoa(i))
 		// The wait is well short of a sweep, so only an event can end it.
-		require.Eventually(t, func() bool { return slices.Contains(r.prompts(id), strconv.Itoa(i)) }, sweepEvery/3, 20*time.Millisecond)
+		require.Eventually(t, func() bool { return slices.Contains(r.prompts(id), strconv.Itoa(i)) }, sweepOften-time.Second, 20*time.Millisecond)
 	}
 	stop()
 	assert.NoError(t, <-ended)

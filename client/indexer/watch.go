@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -22,7 +23,7 @@ const (
 	patience = 750 * time.Millisecond
 	// sweepEvery is how often the logs are checked for a change that no event told of, and a failed update
 	// is tried again. It is sweepOften while some folders are not watched.
-	sweepEvery = time.Minute
+	sweepEvery = 10 * time.Minute
 	sweepOften = 10 * time.Second
 )
 
@@ -59,6 +60,7 @@ func (x *Indexer) Watch(ctx context.Context, update func() bool) error {
 				next = sweepOften
 			}
 			x.followed.expire()
+			runtime.GC() // pooled buffers outlive one collection
 			debug.FreeOSMemory()
 			due = time.Time{}
 			timer.Reset(next)
