@@ -27,7 +27,7 @@ const (
 	Tools        Intent = "tools"
 )
 
-const asksFor = `(?:\b(?:which|what|how many|list|show(?: me)?|any|my)|^)(?: ?\b(?:the|all|my|of|were|are|other|new|source))* ?\b`
+const asksFor = `(?:\b(?:which|what|how many|list|show(?: me)?|any)|^)(?: ?\b(?:the|all|my|of|were|are|other|new|source))* ?\b`
 
 var (
 	making  = pattern(`\b(?:open(?:ed)?|created?|ma[kd]e|merged?|filed?|raised?|submit(?:ted)?|push(?:ed)?|land(?:ed)?|ship(?:ped)?|commit(?:ted)?)\b`)
@@ -41,32 +41,36 @@ var (
 // An asking is one way to ask for facts. The first that fits wins.
 type asking struct {
 	intent Intent
-	words  func() *regexp.Regexp
+	// words are taken out of the question. It must also match needs, and must not match unless.
+	words, needs, unless func() *regexp.Regexp
 	// everyday is true for words that are common outside software, and so count only in a personal question.
 	everyday bool
 }
 
 var askings = []asking{
-	{Work, pattern(`\bhow (?:much time|long)(?: (?:did|have) (?:i|we) spen[dt])\b`), true},
-	{Models, pattern(asksFor + `(?:ai |llm |language )?(?:models?|llms?)\b`), true},
-	{Cost, pattern(`\bhow many (?:tokens|(?:ai )?credits|premium requests|dollars)\b|\bcost(?: me| us)?\W*$|\b(?:my|our) (?:total )?(?:spend(?:ing)?|costs?|(?:token )?usage)\W*$`), false},
-	{Cost, pattern(`\b(?:how much(?: money)?|what) (?:did|have|do|am|are) (?:i|we) (?:been )?(?:spen[dt]|spending|pa(?:y|id))\b`), true},
-	{FilesEdited, pattern(asksFor + `files?\b`), false},
-	{PullRequests, pattern(asksFor + `(?:prs?|pull requests?|mrs|merge requests?)\b`), false},
-	{Commits, pattern(asksFor + `commits?\b|\bwhat (?:did|have) (?:i|we) commit(?:ted)?\b`), false},
-	{Issues, pattern(asksFor + `(?:github )?(?:issues|tickets)\b`), true},
-	{Tools, pattern(asksFor + `(?:tools|commands)\b`), true},
-	{Last, pattern(`\bwhen (?:did|was|have) (?:i|we) last\b|\b(?:when was )?the last time\b|\b(?:my|the) (?:last|latest|most recent) (?:session|thing)\b|\bwhere (?:did i leave off|was i)\b|\bmost recently\b|\blast (?:edited|changed|touched|modified)\b`), true},
+	{intent: Work, words: pattern(`\bhow (?:much time|long) (?:did|have) (?:i|we) spen[dt]\b`)},
+	{intent: Models, words: pattern(asksFor + `(?:ai |llm |language )?(?:models?|llms?)\b`), needs: pattern(`\b(?:us(?:e|ed|ing)|costs?|spen[dt])\b`), everyday: true},
+	{intent: Cost, words: pattern(`\bhow many (?:tokens|(?:ai )?credits|premium requests)\b`)},
+	{intent: Cost, words: pattern(`\b(?:how much(?: money)?|what) (?:did|have|do|am|are) (?:i|we) (?:been )?(?:spen[dt]|spending|pa(?:y|id))\b`), unless: pattern(`\btime\b`)},
+	{intent: Cost, words: pattern(`\b(?:my|our|the) (?:total )?(?:spend(?:ing)?|costs?|(?:token )?usage)\b`), needs: pattern(`^(?:what|how much)(?:'s| is| was| are| were) (?:my|our|the total|the cost)\b`)},
+	{intent: Cost, words: pattern(`\bcost(?: me| us)?\W*$`), needs: pattern(`^(?:what|how much) (?:did|does|has|have)\b`), unless: pattern(`\b` + who + `\b`)},
+	{intent: FilesEdited, words: pattern(asksFor + `files?\b`)},
+	{intent: PullRequests, words: pattern(asksFor + `(?:prs?|pull requests?|mrs|merge requests?)\b`)},
+	{intent: Commits, words: pattern(asksFor + `commits?\b|\bwhat (?:did|have) (?:i|we) commit(?:ted)?\b`)},
+	{
+		intent: Issues, words: pattern(asksFor + `(?:github )?(?:issues|tickets)\b`), everyday: true,
+		unless: pattern(`\b(?:i|we) (?:have|had|hit|faced?|seen?|encounter(?:ed)?|r[au]n into)\b|\bissues with\b`),
+	},
+	{intent: Tools, words: pattern(asksFor + `(?:tools|commands)\b`), everyday: true},
+	{intent: Last, everyday: true, words: pattern(`\b(?:when was )?the last time\b|\b(?:my|the) (?:last|latest|most recent) (?:session|thing)\b|` +
+		`\bwhere (?:did i leave off|was i)\b|\bmost recent(?:ly)?\b|\blast (?:edited|changed|touched|modified)\b`)},
+	{intent: Last, everyday: true, words: pattern(`\blast\W*$|$`), needs: pattern(`\b(?:i|we) last\b|\blast\W*$`)},
 }
 
 var (
 	fixing = pattern(`(?:,? and |\b)(?:what|who|how (?:did|do|can) \w+|how (?:was|to)) (?:(?:it|this|that) )?(?:fix(?:ed|es)?|solved?|resolved?|g[eo]t (?:rid of|past|around))\b(?: (?:it|this|that)\b)?` +
 		`|\bwhat was the (?:fix|solution|workaround)(?: for| to)?\b`)
 	thisError = pattern(`\b(?:this|that|the following|the same|the) (?:error|exception|failure|problem)(?: message)?\b`)
-	lastly    = pattern(`\b(?:i|we) last\b|\b(?:on|do|did) last\W*$`)
-	trailing  = pattern(`\blast\W*$`)
-	hadIssues = pattern(`\b(?:i|we) (?:have|had|hit|face|faced|see|seen|encounter|encountered|r[au]n into)\b`)
-	usesModel = pattern(`\b(?:us(?:e|ed|ing)|costs?|spen[dt])\b`)
 )
 
 // takeFix reports whether the question asks what fixed an error. The error's text often comes between its two halves.
@@ -87,22 +91,14 @@ func (q *Question) takeIntent(s *sentence, fix bool) {
 	}
 	whole := s.text
 	for _, a := range askings {
-		switch {
-		case a.everyday && !q.Personal && q.File == "",
-			a.intent == Issues && hadIssues().MatchString(whole),
-			a.intent == Models && !usesModel().MatchString(whole):
-		case s.take(a.words(), nil):
+		if (!a.everyday || q.Personal || q.File != "") && a.words().MatchString(whole) &&
+			(a.needs == nil || a.needs().MatchString(whole)) && (a.unless == nil || !a.unless().MatchString(whole)) {
+			s.take(a.words(), nil)
 			q.Intent = a.intent
-		}
-		if q.Intent != Related {
 			break
 		}
 	}
-	switch {
-	case q.Intent == Related && lastly().MatchString(whole):
-		s.take(trailing(), nil)
-		q.Intent = Last
-	case q.Intent == FilesEdited && reading().MatchString(whole):
+	if q.Intent == FilesEdited && reading().MatchString(whole) {
 		q.Intent = FilesRead
 	}
 	q.Made = q.Intent == Commits || slices.Contains([]Intent{PullRequests, Issues}, q.Intent) && making().MatchString(whole)

@@ -27,7 +27,7 @@ const (
 
 var (
 	between = pattern(`\b(?:between|from) ` + stretch + ` (?:and|to|until|through) ` + stretch)
-	rolling = pattern(`\b(?:(?:in|over|during|for|within|from) )?(?:(?:the |this )?(?:last|past|previous) (` + count + `) ?(` + unit + `|h|d)s?|(?:the last|(?:the |this )?past) (` + unit + `)\b( of\b)?|recently|lately)\b`)
+	rolling = pattern(`\b(?:(?:in|over|during|for|within|from) )?(?:(?:the |this )?(?:last|past|previous) (` + count + `) ?(` + unit + `|h|d)s?|(?:the last|(?:the |this )?past) (` + unit + `)\b( of\b)?|(most )?recently|lately)\b`)
 	single  = pattern(`\b(?:(since|after|before|until|on|in|during|from|over) ` + stretch + `|(?:earlier )?(` + plain + `)\b)(?:'s)?`)
 
 	needsNoPreposition = pattern(`^(?:today|tonight|yesterday|this|last)\b| ago$|yesterday$`)
@@ -52,7 +52,7 @@ func (q *Question) takePeriod(s *sentence, now time.Time) (err error) {
 		return true
 	}) || s.take(rolling(), func(m []string) bool {
 		switch {
-		case m[4] != "": // "the last week of May"
+		case m[4]+m[5] != "": // "the last week of May", "most recently"
 			return false
 		case m[2]+m[3] == "":
 			q.Since = now.AddDate(0, 0, -recently)

@@ -64,6 +64,9 @@ func Parse(text string, now time.Time, names Names) (Question, error) {
 	}
 	q.takeIntent(s, fix)
 	q.Topic, q.Keywords = s.topic()
+	if fix && q.Topic == "" && q.When == "" {
+		return Question{}, errors.New("say which error: put its text in double quotes, or after a colon")
+	}
 	q.settleIntent()
 	return q, nil
 }

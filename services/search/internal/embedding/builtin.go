@@ -22,8 +22,8 @@ var miniLM = release{
 
 var miniLMShape = bert.Shape{Layers: 6, Heads: 12, Width: 384, Inner: 1536, Positions: 512}
 
-// maxTokens is the length of the texts that the model was trained on.
-const maxTokens = 128
+// maxTokens is how much of a text is read: about 70 words. The time to embed grows with it.
+const maxTokens = 96
 
 type builtIn struct {
 	// inUse keeps the weights mapped while they are being read.

@@ -37,7 +37,7 @@ type cacheKey struct{ model, owner string }
 
 type cacheEntry struct {
 	turns []store.Embedded
-	used time.Time
+	used  time.Time
 }
 
 func newCache(turns store.Recall, limit int) *cache {

@@ -13,7 +13,7 @@ const passagesVersion = "1"
 
 const (
 	// passageLength is the most characters in a passage: somewhat more than the built-in model reads.
-	passageLength = 800
+	passageLength = 600
 	// standsAlone is the fewest words of a response that mean something without their prompt.
 	standsAlone = 20
 )
