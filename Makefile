@@ -2,6 +2,7 @@ MODULES := . e2e examples/go
 PACKAGES := $(addsuffix /...,$(addprefix ./,$(MODULES)))
 TOOLS := $(CURDIR)/.tools
 PYTHON := $(TOOLS)/python/bin/python
+EXTENSION := editors/vscode
 # The race detector needs a C compiler. Without one, the tests run without it.
 RACE ?= $(if $(shell command -v $$(go env CC)),-race)
 # What the API must stay compatible with.
@@ -16,7 +17,7 @@ export CGO_ENABLED := 0
 export GOFLAGS := -trimpath $(GOFLAGS)
 export PATH := $(TOOLS)/bin:$(PATH)
 
-.PHONY: build test go-tests lint generate check-generated dev faults bench dist image
+.PHONY: build test go-tests extension lint generate check-generated dev faults bench dist image
 
 ## build: the program, as bin/chronicle
 build:
@@ -25,6 +26,8 @@ build:
 ## test: every test, on real engines that are started for the purpose
 test: build
 	@$(MAKE) --no-print-directory $(PYTHON) || echo "NO PYTHON WITH grpcio: THE PYTHON EXAMPLE WILL BE SKIPPED"
+	@if command -v npm >/dev/null; then $(MAKE) --no-print-directory extension && npm test --prefix $(EXTENSION); \
+		else echo "NO npm: THE EXTENSION'S TESTS WILL BE SKIPPED"; fi
 	CHRONICLE_TEST_BINARY=$(CURDIR)/bin/chronicle CHRONICLE_TEST_PYTHON=$$(test -x $(PYTHON) && echo $(PYTHON)) \
 		scripts/engines.sh run $(MAKE) --no-print-directory go-tests
 
@@ -33,8 +36,12 @@ go-tests:
 	CGO_ENABLED=$(if $(RACE),1,0) go test $(RACE) -timeout 20m ./...
 	go test -p 1 -timeout 20m ./e2e/...
 
-## lint: needs buf, golangci-lint and shellcheck
-lint: $(TOOLS)/proto $(PYTHON)
+## extension: editors/vscode/chronicle.vsix, which tsc checks on the way; needs Node.js
+extension: $(EXTENSION)/node_modules
+	npm run --silent --prefix $(EXTENSION) package
+
+## lint: needs buf, golangci-lint, shellcheck and Node.js
+lint: $(TOOLS)/proto $(PYTHON) extension
 	buf lint proto
 	if git rev-parse --quiet --verify $(RELEASED):proto >/dev/null; then scripts/breaking.sh $(RELEASED); fi
 	buf format --diff --exit-code proto
@@ -43,6 +50,7 @@ lint: $(TOOLS)/proto $(PYTHON)
 	for module in $(MODULES) tools; do (cd $$module && GOWORK=off go mod tidy -diff && GOWORK=off golangci-lint run) || exit; done
 	cd examples/python && $(PYTHON) -m ruff check --no-cache && $(PYTHON) -m ruff format --no-cache --check
 	cd examples/python && $(PYTHON) -m mypy --strict --cache-dir=$(TOOLS)/mypy .
+	npm run --silent --prefix $(EXTENSION) lint
 
 ## generate: gen/, from proto/; needs buf
 generate: $(TOOLS)/proto
@@ -80,6 +88,10 @@ image:
 
 $(TOOLS)/proto: tools/go.mod tools/protodeps/main.go
 	cd tools && GOWORK=off GOBIN=$(TOOLS)/bin go install tool && GOWORK=off go run ./protodeps $@
+	touch $@
+
+$(EXTENSION)/node_modules: $(EXTENSION)/package-lock.json
+	npm ci --silent --prefix $(EXTENSION)
 	touch $@
 
 $(PYTHON): examples/python/requirements-dev.txt

@@ -18,9 +18,9 @@ import (
 func (a *app) setupCommand() *cobra.Command {
 	var dryRun, remove bool
 	cmd := &cobra.Command{
-		Use: "setup", Short: "Have your agents tell Chronicle when they finish a turn", Args: cobra.NoArgs,
+		Use: "setup", Short: "Connect your agents to Chronicle, with a hook and an MCP server", Args: cobra.NoArgs,
 		Long: "Add a stop hook to the settings of each agent on this machine, so that every turn is imported and synced\n" +
-			"as it ends. Everything else in those files stays as it is.",
+			"as it ends, and the MCP server, so that the agent can search your history.\nEverything else in those files stays as it is.",
 	}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show what would be written, and write nothing")
 	cmd.Flags().BoolVar(&remove, "remove", false, "take Chronicle out of the agents' settings")
@@ -29,9 +29,9 @@ func (a *app) setupCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		p, files := a.printer(), setup.Hooks(a.machine(), program)
+		p, files := a.printer(), append(setup.Hooks(a.machine(), program), setup.MCP(a.machine(), program, remove)...)
 		if len(files) == 0 {
-			p.Printf("Found no folder of the Copilot CLI, Claude Code or Codex. Run an agent once, and then this again.")
+			p.Printf("Found no folder of the Copilot CLI, VS Code, Claude Code or Codex. Run an agent once, and then this again.")
 		}
 		var errs []error
 		for _, file := range files {

@@ -15,14 +15,15 @@ import (
 )
 
 // admit turns away callers who are unknown or over their rate, before any body is read. A GET with
-// no token goes on to its service, which knows whether it needs one.
+// no token goes on to its service, which knows whether it needs one; but not on a laptop, whose
+// services take anyone for their owner.
 func (g *gateway) admit(next http.Handler) http.Handler {
 	if g.Verifier == nil {
 		return next
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		token := auth.Bearer(r.Header.Get("Authorization"))
-		if token == "" && r.Method == http.MethodGet {
+		if token == "" && r.Method == http.MethodGet && g.Laptop == nil {
 			r.Body = http.NoBody
 			next.ServeHTTP(w, r)
 			return

@@ -15,6 +15,7 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/chronicle/chronicle/internal/auth"
+	"github.com/chronicle/chronicle/internal/auth/sso"
 	"github.com/chronicle/chronicle/internal/config"
 )
 
@@ -24,6 +25,10 @@ type Options struct {
 	Services grpc.ClientConnInterface
 	// Verifier recognises callers. If it is nil there is no authentication, and only this machine is served.
 	Verifier auth.Verifier
+	// Provider is where the web view's visitors sign in, if there is one.
+	Provider *sso.Provider
+	// Laptop is set if the gateway is one person's.
+	Laptop *Laptop
 	// Redis shares rate limits between replicas. If it is nil, each counts for itself.
 	Redis    redis.UniversalClient
 	Settings config.Gateway
@@ -53,7 +58,7 @@ func New(ctx context.Context, o Options) (http.Handler, error) {
 		handler = cors.New(cors.Options{
 			AllowedOrigins: origins,
 			AllowedMethods: []string{http.MethodGet, http.MethodPost, http.MethodDelete},
-			AllowedHeaders: []string{"Authorization", "Content-Type", "Content-Encoding", "Traceparent"},
+			AllowedHeaders: []string{"Authorization", "Content-Type", "Content-Encoding", "Traceparent", "Mcp-Protocol-Version"},
 			ExposedHeaders: []string{"Retry-After"},
 			MaxAge:         600,
 		}).Handler(handler)

@@ -15,8 +15,10 @@ import (
 
 func (g *gateway) routes(ctx context.Context) (http.Handler, error) {
 	mux := http.NewServeMux()
-	mux.Handle("/", unnamed(g.api(g.rest)))
 	g.routeOTLP(mux)
+	mux.Handle("/", g.pages())
+	mux.Handle("/v1/", unnamed(g.api(g.rest)))
+	mux.Handle("/mcp", g.api(g.mcp()))
 	mux.HandleFunc("GET /openapi.json", serveOpenAPI)
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", g.serveReadiness)

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/chronicle/chronicle/internal/auth/sso"
 	"github.com/chronicle/chronicle/internal/certs"
 	"github.com/chronicle/chronicle/internal/rpc"
 	"github.com/chronicle/chronicle/services/gateway"
@@ -40,6 +41,9 @@ func (s *server) listenHTTP(ctx context.Context) error {
 	options := gateway.Options{Services: s.services, Redis: s.redis, Settings: s.settings.Gateway, Ready: s.ready}
 	if s.settings.Auth.Enabled() {
 		options.Verifier = s.guard.Verifier
+	}
+	if oidc := s.settings.Auth.OIDC; oidc.Issuer != "" {
+		options.Provider = sso.New(oidc, s.now)
 	}
 	handler, err := gateway.New(ctx, options)
 	if err != nil {

@@ -1,0 +1,86 @@
+package laptop
+
+import (
+	"context"
+	"fmt"
+	gosync "sync"
+	"time"
+
+	"google.golang.org/grpc"
+
+	"github.com/chronicle/chronicle/client/sync"
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/notice"
+	"github.com/chronicle/chronicle/internal/period"
+)
+
+// Live is History for a front end that stays up. It keeps the store fresh in the background until
+// stop is called, and each call picks between the account and this machine anew. A call's warnings
+// become notices, if its context collects them.
+func (l *Laptop) Live(ctx context.Context) (conn grpc.ClientConnInterface, stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	v := &live{ClientConnInterface: l.Local(), laptop: l, imported: make(chan struct{})}
+	var working gosync.WaitGroup
+	working.Go(func() {
+		_, _ = l.Refresh(ctx) // KeepFresh tries again, and says what went wrong
+		close(v.imported)
+		l.KeepFresh(ctx)
+	})
+	return v, func() {
+		cancel()
+		working.Wait()
+	}
+}
+
+type live struct {
+	grpc.ClientConnInterface
+	laptop *Laptop
+	// imported is closed after the first import. An answer before that would look like an empty history.
+	imported chan struct{}
+}
+
+func (v *live) Invoke(ctx context.Context, method string, request, reply any, options ...grpc.CallOption) error {
+	select {
+	case <-v.imported:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	l := *v.laptop
+	l.Warn = func(format string, args ...any) {
+		if !notice.Add(ctx, fmt.Sprintf(format, args...)) {
+			v.laptop.Warn(format, args...)
+		}
+	}
+	switch r := request.(type) {
+	case *chroniclev1.DeleteSessionRequest:
+		return l.deleteEverywhere(ctx, r)
+	case *chroniclev1.GetStandupRequest:
+		l.lookUpForStandup(ctx, r)
+	}
+	history, err := l.History(ctx)
+	if err != nil {
+		return err
+	}
+	return history.Invoke(ctx, method, request, reply, options...)
+}
+
+// deleteEverywhere leaves the tombstone here first, so that it holds even while the server is away.
+func (l *Laptop) deleteEverywhere(ctx context.Context, r *chroniclev1.DeleteSessionRequest) error {
+	request := &chroniclev1.DeleteSessionRequest{Id: r.GetId(), AllowMissing: r.GetAllowMissing() || l.Remote != nil}
+	if _, err := chroniclev1.NewIngestServiceClient(l.Local()).DeleteSession(ctx, request); err != nil || l.Remote == nil {
+		return err
+	}
+	if _, err := l.Sync(ctx, sync.Options{}); err != nil {
+		return fmt.Errorf("deleted here, and the account will follow at the next sync that works: %w", err)
+	}
+	return nil
+}
+
+func (l *Laptop) lookUpForStandup(ctx context.Context, r *chroniclev1.GetStandupRequest) {
+	if window, err := period.Parse(r, l.Now()); err == nil {
+		l.LookUpPullRequests(ctx, &chroniclev1.ListSessionsRequest{
+			Since: window.OrLast(24*time.Hour, l.Now()).Since.Format(time.RFC3339), Until: r.GetUntil(), Tz: r.GetTz(),
+			Repo: r.GetRepo(), Branch: r.GetBranch(), Agent: r.GetAgent(), Limit: 200,
+		})
+	}
+}

@@ -1,0 +1,43 @@
+import { homedir } from "node:os";
+import * as vscode from "vscode";
+import type { Schemas } from "./gateway";
+import { type History, signalOf } from "./history";
+import { Problem } from "./problem";
+import { isSessionID, transcript } from "./reports";
+
+/** The scheme of the read-only documents that show sessions. */
+export const scheme = "chronicle";
+
+function checked(id: unknown): string {
+  if (!isSessionID(id)) {
+    throw new Problem("That is not a session's id.");
+  }
+  return id;
+}
+
+export function documents(history: History): vscode.TextDocumentContentProvider {
+  return {
+    async provideTextDocumentContent(uri, cancellation) {
+      const gateway = await history.gateway();
+      const id = checked(uri.path.replace(/^\/|\.md$/g, ""));
+      const signal = signalOf(cancellation);
+      const turns: Schemas["v1Turn"][] = [];
+      let page: Schemas["v1GetSessionResponse"] | undefined;
+      do {
+        page = await gateway.get("/v1/sessions/{id}", { id, pageToken: page?.nextPageToken }, signal);
+        turns.push(...(page.turns ?? []));
+      } while (page.nextPageToken);
+      return transcript(page.session, turns);
+    },
+  };
+}
+
+export async function open(id: unknown): Promise<void> {
+  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument(vscode.Uri.from({ scheme, path: `/${checked(id)}.md` })));
+}
+
+/** The terminal runs the program itself and no shell. The program, never a server, works out the agent's command. */
+export function resume(history: History, id: unknown): void {
+  const shellArgs = ["resume", "--local", "--", checked(id)];
+  vscode.window.createTerminal({ name: "Resumed session", shellPath: history.program.path, shellArgs, cwd: homedir(), isTransient: true }).show();
+}

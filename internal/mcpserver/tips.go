@@ -1,0 +1,31 @@
+package mcpserver
+
+import (
+	"context"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+)
+
+type tipsArguments struct {
+	Filter
+	Limit int32 `json:"limit,omitempty" jsonschema:"the most tips to return; 5 by default"`
+}
+
+func (s *server) addTips() {
+	addTool(s, &mcp.Tool{
+		Name: "tips", Title: "Tips from past sessions",
+		Description: "Habits that the user could change to work better with agents, each with its evidence. The last 7 days by default.",
+	}, func(ctx context.Context, c *call, in tipsArguments) error {
+		tips, err := chroniclev1.NewInsightsServiceClient(s.Services).GetTips(ctx, &chroniclev1.GetTipsRequest{
+			Limit: in.Limit, Since: in.Since, Until: in.Until, Tz: c.tz, Repo: in.Repo, Branch: in.Branch, Agent: in.Agent,
+		})
+		if err == nil {
+			c.Tips(tips)
+		}
+		return err
+	})
+	s.addPrompt("tips", "Habits worth changing, with the evidence",
+		"call Chronicle's tips tool, and show each tip with its evidence. Add none of your own, and change no file.", sinceArgument)
+}

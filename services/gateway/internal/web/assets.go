@@ -1,0 +1,54 @@
+package web
+
+import (
+	"embed"
+	"fmt"
+	"hash/crc32"
+	"html/template"
+	"io/fs"
+	"net/http"
+	"strings"
+	"sync"
+
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/render"
+)
+
+//go:embed static templates
+var files embed.FS
+
+// templates are parsed on first use, so that no other command pays for them.
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"build": build, "inline": inline, "markdown": markdown, "percent": percent,
+		"count":   func(n int32, noun string) string { return render.Count(n, noun) },
+		"shortID": render.ShortID, "basis": render.Basis,
+		"dollars": render.Dollars, "dollarsOf": render.DollarsOf,
+		"topic": func(topic chroniclev1.TipTopic) string { return word(topic, "TIP_TOPIC_") },
+	}).ParseFS(files, "templates/*.html"))
+})
+
+// build names the static files' contents in their addresses, so that a browser can keep them for good.
+var build = sync.OnceValue(func() string {
+	sum := crc32.NewIEEE()
+	names, _ := fs.Glob(files, "static/*") // embedded files can always be listed and read
+	for _, name := range names {
+		content, _ := files.ReadFile(name)
+		sum.Write(content)
+	}
+	return fmt.Sprintf("%08x", sum.Sum32())
+})
+
+func serveStatic(w http.ResponseWriter, r *http.Request) {
+	// During an upgrade, a page of one version may ask a replica of another.
+	if r.URL.Query().Get("v") == build() {
+		w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
+	}
+	http.ServeFileFS(w, r, files, "static/"+r.PathValue("name"))
+}
+
+// word turns an enum's value, such as WORK_STATUS_IN_PROGRESS, into in-progress, and the zero value into "".
+func word(value fmt.Stringer, prefix string) string {
+	name := strings.TrimSuffix(strings.TrimPrefix(value.String(), prefix), "UNSPECIFIED")
+	return strings.ReplaceAll(strings.ToLower(name), "_", "-")
+}

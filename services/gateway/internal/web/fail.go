@@ -1,0 +1,67 @@
+package web
+
+import (
+	"net/http"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/chronicle/chronicle/internal/rpc"
+)
+
+// A failure is an error as a page shows it.
+type failure struct {
+	Heading, Cause, Next string
+	// Action is a link that takes the next step.
+	Action, URL string
+}
+
+func (s *site) fail(v *visit, err error) {
+	code := status.Code(err)
+	f := failure{Cause: sentence(rpc.Message(err)), Action: "Go to your sessions", URL: "/"}
+	again := v.r.URL.RequestURI()
+	switch v.code = runtime.HTTPStatusFromCode(code); code {
+	case codes.Unauthenticated:
+		// Those who get this far have a good cookie, so it is the laptop's own token that was refused.
+		f.Heading, f.Next = "Your account needs a sign-in", "Run `chronicle login`, or check CHRONICLE_TOKEN, and start `chronicle ui` again."
+		if s.Laptop == nil {
+			f.Heading, f.Next, f.Action = "Your sign-in has ended", "Sign in again to go on.", "Sign in"
+		}
+	case codes.NotFound:
+		f.Heading, f.Next = "Not found", "It may have been deleted, or not be shared with you."
+	case codes.InvalidArgument, codes.FailedPrecondition:
+		f.Heading, f.Next = "That cannot be done as asked", "Go back and change it, or start again."
+		if v.r.Method == http.MethodGet && v.r.URL.RawQuery != "" && v.Section != "" {
+			f.Action, f.URL = "Start again", v.Path
+		}
+	case codes.PermissionDenied:
+		f.Heading, f.Next = "Not allowed", "If you need this, ask whoever runs Chronicle for your organisation."
+	case codes.ResourceExhausted:
+		f.Heading, f.Next, f.Action, f.URL = "Too much at once", "Wait a moment, or ask for less.", "Try again", again
+	case codes.Unavailable, codes.DeadlineExceeded:
+		f.Heading, f.Action, f.URL = "Chronicle cannot answer just now", "Try again", again
+		f.Next = "Nothing is lost. If this goes on, tell whoever runs the server."
+	case codes.DataLoss:
+		f.Heading, f.Next = "The store is damaged", "Run `chronicle reindex` to repair it."
+	default:
+		f.Heading, f.Next, f.Action, f.URL = "Something went wrong", "The server's log has the cause.", "Try again", again
+	}
+	if v.r.Method != http.MethodGet {
+		f.Action, f.URL = "Go to your sessions", "/"
+	}
+	if v.Title = f.Heading; v.show("failure", f) != nil {
+		http.Error(v.w, f.Cause, v.code)
+	}
+}
+
+// sentence turns an error's message into one.
+func sentence(message string) string {
+	first, size := utf8.DecodeRuneInString(message)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + message[size:] + "."
+}
