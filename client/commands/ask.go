@@ -65,7 +65,7 @@ func (a *app) showDownloads() {
 
 // embed waits until every turn has its vectors: in the account if there is one, since that is what answers.
 func (a *app) embed(ctx context.Context) error {
-	var history grpc.ClientConnInterface = a.opened.Remote
+	history := a.opened.Remote
 	if history == nil {
 		history = a.opened.Local()
 	}

@@ -30,7 +30,7 @@ type agentLogs struct {
 // fetch returns a session's log and what it cost, if those can be had.
 func (l *agentLogs) fetch(ctx context.Context, id string) (log []byte, premiumRequests *float64, err error) {
 	if l.refused != nil {
-		return nil, nil, nil
+		return nil, nil, nil //nolint:nilerr // a task is worth having without its log, and the refusal is reported once
 	}
 	if l.copilot == nil {
 		if err := l.connect(ctx); err != nil {

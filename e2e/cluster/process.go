@@ -139,11 +139,5 @@ func (p *Process) signal(signal os.Signal) error {
 	return <-p.exited
 }
 
-// Memory returns a figure in MiB from the process's status, such as VmRSS or its peak, VmHWM. It is zero except on Linux.
-func (p *Process) Memory(figure string) float64 {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.command.Process.Pid))
-	_, rest, _ := bytes.Cut(status, []byte(figure+":"))
-	var kilobytes float64
-	_, _ = fmt.Sscan(string(rest), &kilobytes)
-	return kilobytes / 1024
-}
+// Memory returns a figure in MiB from the process's status.
+func (p *Process) Memory(figure string) float64 { return Memory(p.command.Process, figure) }

@@ -63,8 +63,10 @@ func (g *Generator) place() (repository, branch string) {
 }
 
 // Log returns a session as its agent writes it, with the tool output that makes up most of a log.
-func (g *Generator) Log() *logtest.Log {
-	log := logtest.New(g.place())
+func (g *Generator) Log() *logtest.Log { return g.Continue(logtest.New(g.place())) }
+
+// Continue adds a session's worth of turns to a log.
+func (g *Generator) Continue(log *logtest.Log) *logtest.Log {
 	for range SessionTurns {
 		log.Turn(g.text(30), g.text(150))
 		for range g.random.IntN(7) {

@@ -143,7 +143,7 @@ func bound(turn *chroniclev1.Turn) {
 				rest.Basis = chroniclev1.UsageBasis_USAGE_BASIS_TURN
 			}
 		}
-		turn.ModelCalls = append(calls[:last], rest)
+		turn.ModelCalls = append(turn.ModelCalls[:last], rest)
 	}
 	turn.ToolCalls, turn.Files, turn.Refs = first(turn.ToolCalls), first(turn.Files), first(turn.Refs)
 	turn.Subagents, turn.Compactions = first(turn.Subagents), first(turn.Compactions)

@@ -21,7 +21,7 @@ var files embed.FS
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"build": build, "inline": inline, "markdown": markdown, "percent": percent,
-		"count":   func(n int32, noun string) string { return render.Count(n, noun) },
+		"count":   render.Count[int32],
 		"shortID": render.ShortID, "basis": render.Basis,
 		"dollars": render.Dollars, "dollarsOf": render.DollarsOf,
 		"topic": func(topic chroniclev1.TipTopic) string { return word(topic, "TIP_TOPIC_") },

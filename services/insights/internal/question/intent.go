@@ -103,7 +103,8 @@ func (q *Question) takeIntent(s *sentence, fix bool) {
 	}
 	q.Made = q.Intent == Commits || slices.Contains([]Intent{PullRequests, Issues}, q.Intent) && making().MatchString(whole)
 	if q.Intent != Related || q.File != "" || q.Ref != nil {
-		for s.take(framing(), nil) || s.take(predicate(), nil) {
+		for took := true; took; {
+			took = s.take(framing(), nil) || s.take(predicate(), nil)
 		}
 	}
 }
