@@ -51,7 +51,7 @@ const victim, victimSession, topic, victimSecret = "victim", "S1", "dugong", "xa
 // aimed has the value of each request field that points a call at the victim's session.
 var aimed = map[protoreflect.Name]string{
 	"id": victimSession, "ids": victimSession, "session_id": victimSession, "source": "test", "machine": "test",
-	"owner": victim, "user": victim, "query": topic, "question": topic, "scope": "org", "audience": "org", "repo": "acme/shop",
+	"owner": victim, "user": victim, "query": topic, "question": topic, "topic": topic, "scope": "org", "audience": "org", "repo": "acme/shop",
 }
 
 func aim(request protoreflect.Message) {
@@ -155,6 +155,8 @@ func TestEveryRPCRoleAndScope(t *testing.T) {
 						assert.Equal(t, codes.PermissionDenied, status.Code(err), label)
 					case r.name() == "EraseAccount":
 						assert.Equal(t, codes.InvalidArgument, status.Code(err), label)
+					case r.name() == "EmbedTurns": // this cluster has no model
+						assert.Equal(t, codes.FailedPrecondition, status.Code(err), label)
 					default:
 						assert.Contains(t, []codes.Code{codes.OK, codes.NotFound}, status.Code(err), "%s: %v; a new RPC may need a field in aimed", label, err)
 					}
@@ -171,7 +173,7 @@ func TestEveryRPCRoleAndScope(t *testing.T) {
 				shown = append(shown, r.name())
 			}
 		})
-		assert.Subset(t, shown, []string{"Search", "ListSessions", "GetSession", "ListTurns", "GetCopy", "GetStandup"})
+		assert.Subset(t, shown, []string{"Search", "ListSessions", "GetSession", "ListTurns", "GetCopy", "PolishStandup", "Ask", "Retrieve"})
 	})
 
 	t.Run("a token that only uploads reads none of its owner's text", func(t *testing.T) {

@@ -34,11 +34,12 @@ func newEditor(t *testing.T, laptop *cluster.Laptop, folder string) editor {
 		"telemetry.telemetryLevel": "off", "workbench.enableExperiments": false, "git.enabled": false, "json.schemaDownload.enable": false,
 		"workbench.startupEditor": "none", "chat.disableAIFeatures": false, "terminal.integrated.gpuAcceleration": "off"
 	}`)
-	write(t, filepath.Join(data, "Machine", "settings.json"), fmt.Sprintf(`{"chronicle.path": %q, "remote.autoForwardPorts": false}`, cluster.Binary))
+	write(t, filepath.Join(data, "Machine", "settings.json"), fmt.Sprintf(
+		`{"chronicle.path": %q, "remote.autoForwardPorts": false, "terminal.integrated.env.linux": {"PATH": %q}}`, cluster.Binary, filepath.Join(laptop.Home, "bin")))
 	codeServer := func(args ...string) *exec.Cmd {
 		command := exec.Command(program, append(args, "--user-data-dir", data, "--extensions-dir", filepath.Join(data, "extensions"))...)
 		// It runs on the Node.js that is installed beside it, and has no marketplace to call.
-		command.Env = append(laptop.Env, "PATH="+filepath.Dir(program)+":"+filepath.Join(laptop.Home, "bin")+":/usr/bin:/bin", "EXTENSIONS_GALLERY={}") //nolint:gocritic // each command has its own
+		command.Env = append(laptop.Env, "PATH="+filepath.Dir(program)+":/usr/bin:/bin", "EXTENSIONS_GALLERY={}") //nolint:gocritic // each command has its own
 		return command
 	}
 	output, err := codeServer("--install-extension", vsix).CombinedOutput()
@@ -126,7 +127,7 @@ func TestTheExtensionInAnEditor(t *testing.T) {
 	})
 
 	e.step("the palette finds a file's sessions, and resumes one", func(t *testing.T) {
-		write(t, filepath.Join(laptop.Home, "bin", "copilot"), "#!/bin/sh\necho \"resumed with $1\"; read line\n")
+		write(t, filepath.Join(laptop.Home, "bin", "copilot"), "#!/bin/sh\necho \"resumed with $1\"; read line; exit 1\n")
 		e.click(".explorer-item", "round.go")
 		e.see(".editor-instance", "package ledger")
 		e.command("Chronicle: Sessions for This File")
@@ -135,6 +136,8 @@ func TestTheExtensionInAnEditor(t *testing.T) {
 		e.click(".quick-input-list .codicon-debug-continue", "")
 		e.see(".xterm-rows", "resumed with --resume=")
 		e.keys(kb.Enter)
+		e.see(".notification-list-item", "to see why")
+		e.command("Notifications: Clear All Notifications")
 	})
 
 	e.step("the palette searches, copies and reindexes", func(t *testing.T) {

@@ -39,5 +39,16 @@ export async function open(id: unknown): Promise<void> {
 /** The terminal runs the program itself and no shell. The program, never a server, works out the agent's command. */
 export function resume(history: History, id: unknown): void {
   const shellArgs = ["resume", "--local", "--", checked(id)];
-  vscode.window.createTerminal({ name: "Resumed session", shellPath: history.program.path, shellArgs, cwd: homedir(), isTransient: true }).show();
+  const terminal = vscode.window.createTerminal({ name: "Resumed session", shellPath: history.program.path, shellArgs, cwd: homedir(), isTransient: true });
+  // The terminal closes with the program, and takes its message along.
+  const closing = vscode.window.onDidCloseTerminal((closed) => {
+    if (closed !== terminal) {
+      return;
+    }
+    closing.dispose();
+    if (closed.exitStatus?.code) {
+      void vscode.window.showErrorMessage(`The session ended with an error. Run "chronicle resume ${checked(id)}" in a terminal to see why.`);
+    }
+  });
+  terminal.show();
 }
