@@ -67,11 +67,22 @@ func (a *Analyzer) Release() {
 }
 
 // Analyze returns the tokens of text. They are valid until the next call.
-func (a *Analyzer) Analyze(text string) Tokens {
+func (a *Analyzer) Analyze(text string) Tokens { return a.AnalyzeFor(text, nil) }
+
+// Initials is the first bytes of some terms.
+type Initials [256]bool
+
+// AnalyzeFor is Analyze for a caller that looks only for terms with the given initials. A stem starts
+// as its word does, so most words need no stemming to be ruled out. They stand as a Break.
+func (a *Analyzer) AnalyzeFor(text string, wanted *Initials) Tokens {
 	t := Tokens{Words: a.tokens.Words[:0], Extras: a.tokens.Extras[:0]}
 	for segments := words.FromString(text); segments.Next(); {
 		segment, at := segments.Value(), segments.Start()
 		if len(segment) == 1 && !isAlphanumeric(segment[0]) {
+			continue
+		}
+		if wanted != nil && !wanted[segment[0]] && isSimple(segment) {
+			t.Words = append(t.Words, Token{Break, at, at + len(segment)})
 			continue
 		}
 		found := a.lookUp(segment)

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,4 +46,19 @@ func TestTokensPointAtTheirText(t *testing.T) {
 		pieces = append(pieces, text[token.Start:token.End])
 	}
 	assert.Equal(t, []string{"é", "parseRetry", "错", "7", "parse", "Retry", "", "#7"}, pieces)
+}
+
+func TestAnalyzeForLosesNoTermThatIsWanted(t *testing.T) {
+	const text = "dying skies lied: the parseRetryAfter of deadbeef, Éclair #482 and yesterday's 修复 ugly news"
+	a := Get()
+	defer a.Release()
+	all := a.Analyze(text)
+	words, extras := slices.Clone(all.Words), slices.Clone(all.Extras)
+	for i, token := range slices.Concat(words, extras) {
+		var wanted Initials
+		wanted[token.Term[0]] = true
+		got := a.AnalyzeFor(text, &wanted)
+		assert.Len(t, got.Words, len(words), "phrases need every word's place")
+		assert.Equal(t, token, slices.Concat(got.Words, got.Extras)[i])
+	}
 }

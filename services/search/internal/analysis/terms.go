@@ -14,8 +14,16 @@ type Terms struct {
 // Append adds the terms that Analyze gives for text.
 func (a *Analyzer) Append(t *Terms, text string) {
 	for len(text) > 0 {
-		// No word goes on past white space, so the stretches between can be analysed apart.
+		// No word goes on past white space, so the stretches between can be analysed apart. Most are one word.
 		end, plain := 0, true
+		for end < len(text) && text[end]-'a' < 26 {
+			end++
+		}
+		if end > 0 && end < len(text) && text[end] == ' ' {
+			a.appendWord(t, text[:end])
+			text = text[end+1:]
+			continue
+		}
 		for ; end < len(text) && text[end] != ' ' && text[end] != '\n'; end++ {
 			plain = plain && text[end] < utf8.RuneSelf && text[end] != '\'' && text[end] != '#'
 		}

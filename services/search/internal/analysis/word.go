@@ -53,6 +53,10 @@ func split(segment string) Tokens {
 }
 
 func (t *Tokens) add(word string, at int) {
+	if isSimple(word) {
+		t.Words = append(t.Words, Token{stem(limits.Cut(word, termLength)), at, at + len(word)})
+		return
+	}
 	whole := Token{term(word), at, at + len(word)}
 	if whole.Term == "" {
 		return
@@ -108,13 +112,27 @@ func term(word string) string {
 		}
 		return r
 	}, word)
-	word = limits.Cut(word, termLength)
+	return stem(limits.Cut(word, termLength))
+}
+
+func stem(word string) string {
 	if len(word) <= 2 || !isASCII(word) {
 		return word
 	}
 	env := snowballstem.NewEnv(word)
 	english.Stem(env)
 	return env.Current()
+}
+
+// isSimple reports whether a word has only the letters a to z and cannot be a SHA, so that its stem is its only term.
+func isSimple(word string) (simple bool) {
+	for i := range len(word) {
+		if word[i] < 'a' || word[i] > 'z' {
+			return false
+		}
+		simple = simple || word[i] > 'f'
+	}
+	return simple
 }
 
 func isASCII(text string) bool {

@@ -50,10 +50,11 @@ func Matches(q query.Query, session *chroniclev1.Session, turns []*chroniclev1.T
 func findCandidates(q query.Query, session *chroniclev1.Session, turns []*chroniclev1.Turn) []candidate {
 	analyzer := analysis.Get()
 	defer analyzer.Release()
+	wanted := initialsOf(q)
 	var candidates []candidate
 	// try reports whether the passage has the whole query, so that no later one can do better.
 	try := func(p document.Passage, turn *chroniclev1.Turn) bool {
-		c := match(analyzer, q, p)
+		c := match(analyzer.AnalyzeFor(p.Text, wanted), q, p)
 		if c.clauses != 0 {
 			c.turn = turn
 			candidates = append(candidates, c)
@@ -76,13 +77,22 @@ func findCandidates(q query.Query, session *chroniclev1.Session, turns []*chroni
 	return candidates
 }
 
-func match(analyzer *analysis.Analyzer, q query.Query, p document.Passage) candidate {
+func initialsOf(q query.Query) *analysis.Initials {
+	var initials analysis.Initials
+	for _, clause := range q.Clauses {
+		for _, term := range slices.Concat(clause.Any...) {
+			initials[term[0]] = true
+		}
+	}
+	return &initials
+}
+
+func match(tokens analysis.Tokens, q query.Query, p document.Passage) candidate {
 	c := candidate{field: p.Field, text: p.Text}
 	tagged, offset := len(p.Text), 0
 	if p.Label != "" {
 		c.text, tagged, offset = p.Label+" "+p.Text, len(p.Label), len(p.Label)+1
 	}
-	tokens := analyzer.Analyze(p.Text)
 	for i, clause := range q.Clauses {
 		before := len(c.spans)
 		for _, phrase := range clause.Any {

@@ -136,6 +136,9 @@ type Ranking struct {
 	Partial bool
 }
 
+// HitTurns is the most turns in a Hit.
+const HitTurns = 3
+
 // A Hit is a session that matches a query.
 type Hit struct {
 	Session *chroniclev1.Session

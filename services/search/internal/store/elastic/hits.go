@@ -12,9 +12,6 @@ import (
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 
-// hitTurns is the most turns in a store.Hit.
-const hitTurns = 3
-
 // hits completes each session's best turn with its head, and with turns for the clauses that it lacks.
 func (l lookup) hits(ctx context.Context, best []found[turnDocument]) ([]store.Hit, error) {
 	group, ctx := errgroup.WithContext(ctx)
@@ -78,7 +75,7 @@ func (l lookup) hit(head *storagev1.Head, rows []found[turnDocument]) (store.Hit
 			return store.Hit{}, err
 		}
 		if turn != nil {
-			if hit.Clauses |= clausesOf(rows[0]); len(hit.Turns) < hitTurns {
+			if hit.Clauses |= clausesOf(rows[0]); len(hit.Turns) < store.HitTurns {
 				hit.Turns = append(hit.Turns, turn)
 			}
 		}

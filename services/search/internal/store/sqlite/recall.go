@@ -2,7 +2,6 @@ package sqlite
 
 import (
 	"context"
-	"strings"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/services/search/internal/query"
@@ -48,14 +47,7 @@ func (s *Store) Occurrences(ctx context.Context, clauses []query.Clause, f store
 
 // rowsWith returns the ids of anyone's turns that have a clause and pass the filter's tests of a turn, in order.
 func (t *txn) rowsWith(clause query.Clause, f store.Filter) ([]int64, error) {
-	quoted := make([]string, len(clause.Any))
-	for i, phrase := range clause.Any {
-		quoted[i] = `"` + strings.Join(phrase, " ") + `"`
-	}
-	from, where := "turn_index", condition{sql: "turn_index MATCH ?", args: []any{strings.Join(quoted, " OR ")}}
-	if turn := onTurn(f); f.SelectsTurns() {
-		from, where = "turn_index CROSS JOIN turns t ON t.id = turn_index.rowid", where.and(turn.sql, turn.args...)
-	}
+	from, where := matching(clause, f)
 	return column[int64](t, `SELECT turn_index.rowid FROM `+from+` WHERE `+where.sql+` ORDER BY turn_index.rowid`, where.args...)
 }
 

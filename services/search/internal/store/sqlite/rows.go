@@ -2,6 +2,7 @@ package sqlite
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/cespare/xxhash/v2"
@@ -62,7 +63,10 @@ func (r *rows) Put(ctx context.Context, row *store.Row) error {
 		return err
 	}
 	// Ids only go up, because FTS5 flushes its buffer whenever one does not.
-	r.lastID++
+	r.lastID = (r.lastID/lengthClasses+1)*lengthClasses + lengthClass(row.Document)
+	if r.lastID>>sessionShift != r.pk {
+		return errors.New("the session has been rewritten too often to take another turn")
+	}
 	r.ids[turn.GetHash()] = r.lastID
 	err := r.t.exec(`INSERT INTO turns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		r.lastID, int64(turn.GetHash()), int64(row.Digest), int64(row.Placement), int64(row.Position), row.Counted(), row.Time,

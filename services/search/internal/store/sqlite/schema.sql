@@ -30,7 +30,7 @@ CREATE TABLE heads (
 ) STRICT;
 
 -- The high 32 bits of id are the session's pk, so a session's turns are one range of the table
--- and a row of the full-text index names its session.
+-- and a row of the full-text index names its session. The low 6 are the class of the row's length.
 CREATE TABLE turns (
   id             INTEGER PRIMARY KEY,
   hash           INTEGER,
@@ -51,9 +51,9 @@ CREATE VIRTUAL TABLE turn_index USING fts5 (
   content = '', contentless_delete = 1, tokenize = "ascii tokenchars '#'"
 );
 
--- A large write buffer makes one segment of each batch, which saves most of the merging.
-INSERT INTO turn_index (turn_index, rank) VALUES ('hashsize', 16777216);
-INSERT INTO turn_index (turn_index, rank) VALUES ('automerge', 16);
+-- A large write buffer makes one segment of each batch, and segments are merged 32 at a time.
+-- Each segment costs a search one seek, and each round of merging costs an import a tenth of its time.
+INSERT INTO turn_index (turn_index, rank) VALUES ('hashsize', 16777216), ('automerge', 32), ('crisismerge', 32);
 
 -- Accounts, tokens, shares and the audit log.
 CREATE TABLE records (

@@ -3,6 +3,8 @@ package sqlite
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/chronicle/chronicle/services/search/internal/document"
@@ -10,28 +12,21 @@ import (
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 
-var score = fmt.Sprintf("-bm25(turn_index, %g, %g, %g, %g)",
+var weightedFrequency = fmt.Sprintf("frequency(turn_index, %g, %g, %g, %g)",
 	document.Weights[document.Title], document.Weights[document.Prompt], document.Weights[document.Body], document.Weights[document.Extras])
 
-// Search implements store.Store. It asks the index once for each clause, since the clauses may be in different turns.
+// Search implements store.Store.
 func (s *Store) Search(ctx context.Context, q query.Query, f store.Filter, offset, limit int) (ranking store.Ranking, err error) {
 	err = transact(ctx, s.reader, func(t *txn) error {
-		tally := store.NewTally[int64, int64](len(q.Clauses))
-		for i, clause := range q.Clauses {
-			if err := t.match(tally, i, clause.Any, f); err != nil {
-				return err
-			}
-		}
-		if len(q.Whole) > 0 {
-			if err := t.match(tally, len(q.Clauses), []query.Phrase{q.Whole}, f); err != nil {
-				return err
-			}
-		}
-		ends, err := t.endTimes(tally.Sessions(), f)
+		scores, err := t.score(q, f)
 		if err != nil {
 			return err
 		}
-		ranked, partial := tally.Rank(ends)
+		standings, err := t.allowed(scores, f)
+		if err != nil {
+			return err
+		}
+		ranked, partial := scores.rank(standings)
 		ranking = store.Ranking{Total: len(ranked), Partial: partial}
 		for _, standing := range ranked[min(offset, len(ranked)):min(offset+limit, len(ranked))] {
 			hit, err := t.hit(standing)
@@ -45,48 +40,83 @@ func (s *Store) Search(ctx context.Context, q query.Query, f store.Filter, offse
 	return ranking, err
 }
 
-func (t *txn) match(tally *store.Tally[int64, int64], clause int, phrases []query.Phrase, f store.Filter) error {
-	// A term has only letters, digits and #, so nothing in it can end the quotes.
-	quoted := make([]string, len(phrases))
-	for i, phrase := range phrases {
-		quoted[i] = `"` + strings.Join(phrase, " ") + `"`
+// score asks the index once for each clause, since the clauses may be in different turns.
+func (t *txn) score(q query.Query, f store.Filter) (*tally, error) {
+	model, err := t.bm25()
+	if err != nil {
+		return nil, err
 	}
-	from, where := "turn_index", condition{sql: "turn_index MATCH ?", args: []any{strings.Join(quoted, " OR ")}}
-	if turn := onTurn(f); f.SelectsTurns() {
-		from, where = "turn_index CROSS JOIN turns t ON t.id = turn_index.rowid", where.and(turn.sql, turn.args...)
+	scores := &tally{clauses: len(q.Clauses), sessions: map[int64]*standing{}}
+	clauses := q.Clauses
+	if len(q.Whole) > 0 {
+		clauses = append(slices.Clone(clauses), query.Clause{Any: []query.Phrase{q.Whole}})
 	}
-	var id int64
-	var points float64
-	return t.each(`SELECT turn_index.rowid, `+score+` FROM `+from+` WHERE `+where.sql, where.args, []any{&id, &points}, func() error {
-		tally.Add(id>>sessionShift, id, clause, points)
-		return nil
-	})
+	for i, clause := range clauses {
+		var id int64
+		var frequency float64
+		tables, where := matching(clause, f)
+		turns := 0
+		err := t.each(`SELECT turn_index.rowid, `+weightedFrequency+` FROM `+tables+` WHERE `+where.sql, where.args, []any{&id, &frequency}, func() error {
+			turns++
+			scores.add(id, i, model.strength(id, frequency))
+			return nil
+		})
+		if err == nil && turns > 0 && f.SelectsTurns() { // a word is as rare as it is in the whole index
+			tables, where = matching(clause, store.Filter{})
+			_, err = t.one(`SELECT count(*) FROM `+tables+` WHERE `+where.sql, where.args, &turns)
+		}
+		if err != nil {
+			return nil, err
+		}
+		scores.rarities = append(scores.rarities, model.rarity(turns))
+	}
+	return scores, nil
 }
 
-// endTimes returns the end time of each of the sessions that the filter lets through.
-func (t *txn) endTimes(pks []int64, f store.Filter) (map[int64]int64, error) {
-	ends := make(map[int64]int64, len(pks))
-	// There are often fewer matches than shares, so whose they are is tested here and not in SQL.
-	where := onAnyonesSession(f)
+// matching selects anyone's turns that have a clause and pass the filter's tests of a turn.
+func matching(clause query.Clause, f store.Filter) (tables string, where condition) {
+	// A term has only letters, digits and #, so nothing in it can end the quotes.
+	quoted := make([]string, len(clause.Any))
+	for i, phrase := range clause.Any {
+		quoted[i] = `"` + strings.Join(phrase, " ") + `"`
+	}
+	where = condition{sql: "turn_index MATCH ?", args: []any{strings.Join(quoted, " OR ")}}
+	if !f.SelectsTurns() {
+		return "turn_index", where
+	}
+	turn := onTurn(f)
+	return "turn_index CROSS JOIN turns t ON t.id = turn_index.rowid", where.and(turn.sql, turn.args...)
+}
+
+// allowed returns those of a tally's sessions that the filter lets through, with their end times.
+func (t *txn) allowed(scores *tally, f store.Filter) (standings []*standing, err error) {
 	var pk, end int64
 	var key store.Key
 	var home string
-	err := t.each(`SELECT s.pk, s.end_time, s.owner, s.id, s.home FROM json_each(?) j CROSS JOIN sessions s ON s.pk = j.value WHERE `+where.sql,
-		append([]any{list(pks)}, where.args...), []any{&pk, &end, &key.Owner, &key.ID, &home}, func() error {
-			if f.Allows(key, home) {
-				ends[pk] = end
-			}
-			return nil
-		})
-	return ends, err
+	columns, into, where := "s.pk, s.end_time", []any{&pk, &end}, onAnyonesSession(f)
+	if f.Shared == nil {
+		where = onSession(f)
+	} else {
+		// There are often fewer matches than shares, so whose they are is tested here and not in SQL.
+		columns, into = columns+", s.owner, s.id, s.home", append(into, &key.Owner, &key.ID, &home)
+	}
+	args := append([]any{list(slices.Sorted(maps.Keys(scores.sessions)))}, where.args...)
+	err = t.each(`SELECT `+columns+` FROM json_each(?) j CROSS JOIN sessions s ON s.pk = j.value WHERE `+where.sql, args, into, func() error {
+		if f.Shared == nil || f.Allows(key, home) {
+			s := scores.sessions[pk]
+			s.end, standings = end, append(standings, s)
+		}
+		return nil
+	})
+	return standings, err
 }
 
-func (t *txn) hit(standing *store.Standing[int64, int64]) (hit store.Hit, err error) {
-	hit.Clauses = standing.Clauses
-	if hit.Session, err = t.session(standing.Session); err != nil {
+func (t *txn) hit(s *standing) (hit store.Hit, err error) {
+	hit.Clauses = s.clauses
+	if hit.Session, err = t.session(s.pk); err != nil {
 		return store.Hit{}, err
 	}
-	for _, id := range standing.Turns() {
+	for _, id := range s.turns() {
 		turn, err := t.placedTurn(id)
 		if err != nil {
 			return store.Hit{}, err

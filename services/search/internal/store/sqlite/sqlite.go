@@ -15,6 +15,7 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 
 	"github.com/chronicle/chronicle/services/search/internal/store"
+	"github.com/chronicle/chronicle/services/search/internal/store/sqlite/frequency"
 )
 
 // Store implements store.Store.
@@ -75,7 +76,11 @@ func connect(path, options string) (*sql.DB, error) {
 		return nil, err
 	}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "_pragma=busy_timeout(120000)&" + options}
-	return sql.Open("sqlite", address.String())
+	connector, err := sqlite.NewConnector(address.String())
+	if err != nil {
+		return nil, err
+	}
+	return sql.OpenDB(frequency.Connector{Connector: connector}), nil
 }
 
 // ID identifies this database. A store that was deleted or rebuilt has a new one.
