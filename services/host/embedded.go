@@ -53,13 +53,14 @@ func embed(ctx context.Context, store *search.SQLite, settings config.Config, lo
 	n := &node{settings: settings, roles: []Role{Ingest, Search, Insights}, log: log, now: now, search: store.Service}
 	n.closers = append(n.closers, store)
 
-	listener, conn, err := rpc.InMemory()
+	var handover rpc.Handover
+	listener, conn, err := rpc.InMemory(handover.DialOption())
 	if err == nil {
 		n.closers, n.services = append(n.closers, conn), router{Ingest: conn, Search: conn, Insights: conn}
 		n.guard, err = n.newGuard(ctx)
 	}
 	if err == nil {
-		n.newServer(grpc.WaitForHandlers(true))
+		n.newServer(grpc.WaitForHandlers(true), handover.ServerOption())
 		err = n.register()
 	}
 	if err != nil {

@@ -248,7 +248,7 @@ type Upload struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The copy. Turns below that have no hash are appended to its turn_hashes.
 	Copy *Copy `protobuf:"bytes,1,opt,name=copy,proto3" json:"copy,omitempty"`
-	// Turns that the receiver may not have yet.
+	// Turns that the receiver may not have yet. Ingest makes each fit to store, so there are no rules to hold them to.
 	Turns []*Turn `protobuf:"bytes,2,rep,name=turns,proto3" json:"turns,omitempty"`
 	// True to set the turns aside for a later upload to list, and change nothing else.
 	// This is how a session that is too large for one message arrives.
@@ -649,10 +649,10 @@ const file_chronicle_v1_copy_proto_rawDesc = "" +
 	"\asession\x18\x04 \x01(\v2\x15.chronicle.v1.SessionB\x06\xbaH\x03\xc8\x01\x01R\asession\x12\x1f\n" +
 	"\vturn_hashes\x18\x05 \x03(\x06R\n" +
 	"turnHashes\x12%\n" +
-	"\x0efilter_version\x18\x06 \x01(\tR\rfilterVersion\"z\n" +
+	"\x0efilter_version\x18\x06 \x01(\tR\rfilterVersion\"\x82\x01\n" +
 	"\x06Upload\x12.\n" +
-	"\x04copy\x18\x01 \x01(\v2\x12.chronicle.v1.CopyB\x06\xbaH\x03\xc8\x01\x01R\x04copy\x12(\n" +
-	"\x05turns\x18\x02 \x03(\v2\x12.chronicle.v1.TurnR\x05turns\x12\x16\n" +
+	"\x04copy\x18\x01 \x01(\v2\x12.chronicle.v1.CopyB\x06\xbaH\x03\xc8\x01\x01R\x04copy\x120\n" +
+	"\x05turns\x18\x02 \x03(\v2\x12.chronicle.v1.TurnB\x06\xbaH\x03\xd8\x01\x03R\x05turns\x12\x16\n" +
 	"\x06staged\x18\x03 \x01(\bR\x06staged\"\x81\x02\n" +
 	"\fUploadResult\x12\x1d\n" +
 	"\n" +
