@@ -3,8 +3,9 @@ PACKAGES := $(addsuffix /...,$(addprefix ./,$(MODULES)))
 TOOLS := $(CURDIR)/.tools
 PYTHON := $(TOOLS)/python/bin/python
 EXTENSION := editors/vscode
-# The race detector needs a C compiler. Without one, the tests run without it.
-RACE ?= $(if $(shell command -v $$(go env CC)),-race)
+# The race detector needs a C compiler. Without one, the tests run without it. SQLite keeps its
+# memory where the detector does not look, so instrumenting it would only be slow.
+RACE ?= $(if $(shell command -v $$(go env CC)),-race -gcflags=modernc.org/...=-race=false)
 # What the API must stay compatible with.
 RELEASED ?= $(shell git rev-parse --quiet --verify origin/main || echo main)
 VERSION ?= $(shell git describe --tags --always --dirty)
@@ -31,10 +32,10 @@ test: build
 	CHRONICLE_TEST_BINARY=$(CURDIR)/bin/chronicle CHRONICLE_TEST_PYTHON=$$(test -x $(PYTHON) && echo $(PYTHON)) \
 		scripts/engines.sh run $(MAKE) --no-print-directory go-tests
 
-# The end-to-end tests drive the built program, in which the race detector would see nothing.
+# The end-to-end tests drive the built program, in which the race detector would see nothing. `lint` runs vet.
 go-tests:
-	CGO_ENABLED=$(if $(RACE),1,0) go test $(RACE) -timeout 20m ./...
-	go test -p 1 -timeout 20m ./e2e/...
+	CGO_ENABLED=$(if $(RACE),1,0) go test $(RACE) -vet=off -timeout 20m ./...
+	go test -vet=off -p 1 -timeout 20m ./e2e/...
 
 ## extension: editors/vscode/chronicle.vsix, which tsc checks on the way; needs Node.js
 extension: $(EXTENSION)/node_modules
