@@ -84,6 +84,7 @@ transport.port: 0
 node.portsfile: true
 path.data: $dir/data
 path.logs: $dir/logs
+path.repo: $dir/snapshots
 cluster.routing.allocation.disk.threshold_enabled: false
 YAML
   if [[ $EUID == 0 ]]; then
