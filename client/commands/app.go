@@ -98,7 +98,7 @@ func (a *app) laptopOptions() (laptop.Options, error) {
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(300)
-		debug.SetMemoryLimit(80 << 20)
+		debug.SetMemoryLimit(74 << 20)
 	}
 }
 

@@ -44,8 +44,9 @@ func BenchmarkWatch(b *testing.B) {
 	time.Sleep(rest / 3)
 	before := cluster.CPU(watch.Process)
 	time.Sleep(rest)
-	b.Logf("%d sessions: a turn reaches the account in %v, at worst %v; at rest %v of CPU in %v, and %.0f MiB",
-		history, percentile(delays, 50), percentile(delays, 100), cluster.CPU(watch.Process)-before, rest, cluster.Memory(watch.Process, "VmRSS"))
+	b.Logf("%d sessions: a turn reaches the account in %v, at worst %v; at rest %v of CPU in %v, and %.0f MiB, of which the program's file is %.0f",
+		history, percentile(delays, 50), percentile(delays, 100), cluster.CPU(watch.Process)-before, rest,
+		cluster.Memory(watch.Process, "VmRSS"), cluster.Memory(watch.Process, "RssFile"))
 }
 
 // appendTo adds to a file the lines that grow adds to a log, which then forgets them.

@@ -53,7 +53,7 @@ CREATE VIRTUAL TABLE turn_index USING fts5 (
 
 -- A large write buffer makes one segment of each batch, and segments are merged 32 at a time.
 -- Each segment costs a search one seek, and each round of merging costs an import a tenth of its time.
-INSERT INTO turn_index (turn_index, rank) VALUES ('hashsize', 16777216), ('automerge', 32), ('crisismerge', 32);
+INSERT INTO turn_index (turn_index, rank) VALUES ('hashsize', 8388608), ('automerge', 32), ('crisismerge', 32);
 
 -- Accounts, tokens, shares and the audit log.
 CREATE TABLE records (
