@@ -3,9 +3,8 @@ PACKAGES := $(addsuffix /...,$(addprefix ./,$(MODULES)))
 TOOLS := $(CURDIR)/.tools
 PYTHON := $(TOOLS)/python/bin/python
 EXTENSION := editors/vscode
-# The race detector needs a C compiler. Without one, the tests run without it. SQLite keeps its
-# memory where the detector does not look, so instrumenting it would only be slow.
-RACE ?= $(if $(shell command -v $$(go env CC)),-race -gcflags=modernc.org/...=-race=false)
+# The race detector needs a C compiler. Without one, the tests run without it.
+RACE ?= $(if $(shell command -v $$(go env CC)),-race)
 # What the API must stay compatible with.
 RELEASED ?= $(shell git rev-parse --quiet --verify origin/main || echo main)
 VERSION ?= $(shell git describe --tags --always --dirty)

@@ -50,8 +50,8 @@ func shell(b *testing.B, l *cluster.Laptop, line string) (time.Duration, float64
 	return took, peak / 1024
 }
 
-func withHistory(b *testing.B, sessions int) *cluster.Laptop {
-	l, g := cluster.NewLaptop(b), generate.New(1)
+func withHistory(b *testing.B, sessions int, env ...string) *cluster.Laptop {
+	l, g := cluster.NewLaptop(b, env...), generate.New(1)
 	for range sessions {
 		l.Write(g.Log())
 	}
