@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -155,10 +156,26 @@ func (r *retrieval) scoreOwn(ctx context.Context, scores *fusion) error {
 		}
 		r.Backlog = max(0, r.ownTurns-len(r.vectors))
 	}
-	for _, turn := range r.vectors {
-		scores.add(turn.Spot, r.probe.Similarity(turn.Vectors))
+	for i, similarity := range r.similarities() {
+		scores.add(r.vectors[i].Spot, similarity)
 	}
 	return nil
+}
+
+// similarities measures each of the owner's turns against the topic, on every core.
+func (r *retrieval) similarities() []float64 {
+	const turnsAtOnce = 2000
+	all := make([]float64, len(r.vectors))
+	var group sync.WaitGroup
+	for start := 0; start < len(all); start += turnsAtOnce {
+		group.Go(func() {
+			for i := start; i < min(start+turnsAtOnce, len(all)); i++ {
+				all[i] = r.probe.Similarity(r.vectors[i].Vectors)
+			}
+		})
+	}
+	group.Wait()
+	return all
 }
 
 func (r *retrieval) scoreShared(ctx context.Context, scores *fusion) error {
