@@ -32,8 +32,20 @@ type Indexer struct {
 	Sources   []sources.Source
 	Machine   sources.Machine
 	Keep      sources.Keep
+	// Observer, if it is set, sees what the logs say before it is stored.
+	Observer Observer
 
 	followed *followed
+}
+
+// An Observer learns from logs what the store does not keep. Several readers call it at once.
+type Observer interface {
+	// Observe returns a sink that passes what it is given on to next, and may amend it on the way.
+	Observe(next sources.Sink) sources.Sink
+	// Forget is told of a session that the store dropped, because its owner has deleted it.
+	Forget(sessionID string)
+	// Save makes what was learned durable. No log counts as read until it has returned.
+	Save(ctx context.Context) error
 }
 
 // Options qualifies a run.
@@ -112,7 +124,7 @@ func (x *Indexer) Run(ctx context.Context, o Options) (Report, error) {
 		r := newRun(x, m, o.Progress)
 		err = r.importAll(ctx, jobs)
 		report.Masked = r.masked
-		err = errors.Join(err, statefile.Save(x.manifestPath(), m))
+		err = errors.Join(err, x.save(ctx, m))
 	}
 	for path, e := range m.Logs {
 		if found[path] && e.Problem != "" {
@@ -125,6 +137,15 @@ func (x *Indexer) Run(ctx context.Context, o Options) (Report, error) {
 	slices.SortFunc(report.Problems, func(a, b Problem) int { return strings.Compare(a.Path, b.Path) })
 	report.Orphans, _ = m.orphans(found)
 	return report, err
+}
+
+func (x *Indexer) save(ctx context.Context, m *manifest) error {
+	if x.Observer != nil {
+		if err := x.Observer.Save(context.WithoutCancel(ctx)); err != nil {
+			return err
+		}
+	}
+	return statefile.Save(x.manifestPath(), m)
 }
 
 // Prune drops the sessions whose logs are gone from the store, and returns how many it had.

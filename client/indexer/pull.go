@@ -22,7 +22,9 @@ func (x *Indexer) Pull(ctx context.Context, feeds []sources.Reader, force bool) 
 			jobs[i].known = m.Logs[feed.Name()]
 		}
 	}
-	r := newRun(x, m, nil)
+	unobserved := *x // what ran in the cloud wrote nothing to this machine's clones
+	unobserved.Observer = nil
+	r := newRun(&unobserved, m, nil)
 	err = r.pass(ctx, jobs, 1) // GitHub asks for one request at a time
 	return r.masked, errors.Join(err, statefile.Save(x.pulledPath(), m))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/chronicle/chronicle/client/sources"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/limits"
 )
@@ -59,10 +60,17 @@ type storeError struct{ error }
 func (e storeError) Unwrap() error { return e.error }
 
 func (r *reading) read() error {
-	if r.tail = r.run.followed.tailOf(r.job, r.run.Keep); r.tail != nil {
-		return r.tail.read(r.ctx, r)
+	var sink sources.Sink = r
+	if r.run.Observer != nil {
+		sink = struct {
+			sources.Sink
+			sources.Memory
+		}{r.run.Observer.Observe(r), r}
 	}
-	return r.source.Read(r.ctx, r.log, r.run.Keep, r)
+	if r.tail = r.run.followed.tailOf(r.job, r.run.Keep); r.tail != nil {
+		return r.tail.read(r.ctx, sink)
+	}
+	return r.source.Read(r.ctx, r.log, r.run.Keep, sink)
 }
 
 // Unchanged implements sources.Memory.

@@ -160,6 +160,10 @@ func (r *run) send(ctx context.Context, b batch) error {
 			from.raced = true
 		case chroniclev1.UploadOutcome_UPLOAD_OUTCOME_REJECTED, chroniclev1.UploadOutcome_UPLOAD_OUTCOME_EXCLUDED:
 			from.rejected = append(from.rejected, fmt.Sprintf("a session was refused: %s", result.GetReason()))
+		case chroniclev1.UploadOutcome_UPLOAD_OUTCOME_DELETED:
+			if r.Observer != nil {
+				r.Observer.Forget(result.GetSessionId())
+			}
 		default:
 		}
 		r.settle(from)

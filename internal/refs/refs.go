@@ -3,9 +3,11 @@ package refs
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 )
@@ -16,6 +18,9 @@ const (
 	Issue       = chroniclev1.RefKind_REF_KIND_ISSUE
 	Commit      = chroniclev1.RefKind_REF_KIND_COMMIT
 )
+
+// Merged is the state of a pull request that was merged.
+const Merged = chroniclev1.PullRequestState_PULL_REQUEST_STATE_MERGED
 
 const shortSHA = 7
 
@@ -37,6 +42,11 @@ func Name(ref *chroniclev1.Ref, repository string) string {
 }
 
 func short(sha string) string { return sha[:min(len(sha), shortSHA)] }
+
+// IsCopy reports whether a SHA, whole or shortened, names a copy of a commit.
+func IsCopy(sha string, of *chroniclev1.Ref) bool {
+	return slices.ContainsFunc(of.GetCopies(), func(other string) bool { return short(other) == short(sha) })
+}
 
 // A Key is equal for references to the same thing.
 type Key struct {
@@ -97,11 +107,32 @@ func merge(into, from *chroniclev1.Ref) {
 	into.Host = cmp.Or(into.GetHost(), from.GetHost())
 	into.Title = cmp.Or(into.GetTitle(), from.GetTitle())
 	into.Branch = cmp.Or(into.GetBranch(), from.GetBranch())
+	into.CreateTime, into.PushTime = earliest(into.GetCreateTime(), from.GetCreateTime()), earliest(into.GetPushTime(), from.GetPushTime())
+	if into.GetKind() == Commit {
+		into.CloseTime, into.LineCount = earliest(into.GetCloseTime(), from.GetCloseTime()), max(into.GetLineCount(), from.GetLineCount())
+		for _, sha := range from.GetCopies() {
+			if !slices.Contains(into.GetCopies(), sha) {
+				into.Copies = append(into.Copies, sha)
+			}
+		}
+	}
 	seenLater := from.GetStateTime() != nil && !from.GetStateTime().AsTime().Before(into.GetStateTime().AsTime())
-	if seenLater {
+	switch {
+	case into.GetState() == Merged && from.GetState() == Merged:
+		// A log gives only the time at which it noticed the merge.
+		into.CloseTime = earliest(into.GetCloseTime(), from.GetCloseTime())
+	case into.GetState() == Merged: // a merge is final, whatever a stale sighting says
+	case seenLater, from.GetState() == Merged:
 		into.State, into.StateTime = from.GetState(), from.GetStateTime()
 		into.CloseTime, into.ChecksFailing = from.GetCloseTime(), from.GetChecksFailing()
 		into.Title = cmp.Or(from.GetTitle(), into.GetTitle())
 		into.Branch = cmp.Or(from.GetBranch(), into.GetBranch())
 	}
+}
+
+func earliest(a, b *timestamppb.Timestamp) *timestamppb.Timestamp {
+	if a == nil || b != nil && b.AsTime().Before(a.AsTime()) {
+		return b
+	}
+	return a
 }

@@ -28,7 +28,7 @@ var _ sources.Source = Source{}
 func (Source) Name() string { return "session-store" }
 
 // Version implements sources.Source.
-func (Source) Version() int { return 1 }
+func (Source) Version() int { return 2 }
 
 // Places implements sources.Source.
 func (Source) Places(m sources.Machine) []string {

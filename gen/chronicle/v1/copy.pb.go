@@ -10,6 +10,7 @@ import (
 	_ "buf.build/gen/go/bufbuild/protovalidate/protocolbuffers/go/buf/validate"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -167,6 +168,8 @@ type Copy struct {
 	TurnHashes []uint64 `protobuf:"fixed64,5,rep,packed,name=turn_hashes,json=turnHashes,proto3" json:"turn_hashes,omitempty"`
 	// The version of the secret filter that the session above last went through. Set by ingest.
 	FilterVersion string `protobuf:"bytes,6,opt,name=filter_version,json=filterVersion,proto3" json:"filter_version,omitempty"`
+	// In an annotation, what it adds to the turns of the other copies.
+	Notes         []*TurnNote `protobuf:"bytes,20,rep,name=notes,proto3" json:"notes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -243,6 +246,95 @@ func (x *Copy) GetFilterVersion() string {
 	return ""
 }
 
+func (x *Copy) GetNotes() []*TurnNote {
+	if x != nil {
+		return x.Notes
+	}
+	return nil
+}
+
+// A TurnNote is what a clone says of one turn.
+type TurnNote struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The turn's time.
+	TurnTime *timestamppb.Timestamp `protobuf:"bytes,1,opt,name=turn_time,json=turnTime,proto3" json:"turn_time,omitempty"`
+	// The repository that its work went to, if that is not the one that it has.
+	Repository string `protobuf:"bytes,2,opt,name=repository,proto3" json:"repository,omitempty"`
+	// The branch that its work went to, if that is not the one that it has.
+	Branch string `protobuf:"bytes,3,opt,name=branch,proto3" json:"branch,omitempty"`
+	// The commits that hold its work, and their pull requests.
+	Refs []*Ref `protobuf:"bytes,4,rep,name=refs,proto3" json:"refs,omitempty"`
+	// What became of its edits.
+	Git           *GitState `protobuf:"bytes,5,opt,name=git,proto3" json:"git,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TurnNote) Reset() {
+	*x = TurnNote{}
+	mi := &file_chronicle_v1_copy_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TurnNote) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TurnNote) ProtoMessage() {}
+
+func (x *TurnNote) ProtoReflect() protoreflect.Message {
+	mi := &file_chronicle_v1_copy_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TurnNote.ProtoReflect.Descriptor instead.
+func (*TurnNote) Descriptor() ([]byte, []int) {
+	return file_chronicle_v1_copy_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *TurnNote) GetTurnTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.TurnTime
+	}
+	return nil
+}
+
+func (x *TurnNote) GetRepository() string {
+	if x != nil {
+		return x.Repository
+	}
+	return ""
+}
+
+func (x *TurnNote) GetBranch() string {
+	if x != nil {
+		return x.Branch
+	}
+	return ""
+}
+
+func (x *TurnNote) GetRefs() []*Ref {
+	if x != nil {
+		return x.Refs
+	}
+	return nil
+}
+
+func (x *TurnNote) GetGit() *GitState {
+	if x != nil {
+		return x.Git
+	}
+	return nil
+}
+
 // An Upload replaces one copy whole. It carries only the turns that the receiver lacks.
 type Upload struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -259,7 +351,7 @@ type Upload struct {
 
 func (x *Upload) Reset() {
 	*x = Upload{}
-	mi := &file_chronicle_v1_copy_proto_msgTypes[1]
+	mi := &file_chronicle_v1_copy_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -271,7 +363,7 @@ func (x *Upload) String() string {
 func (*Upload) ProtoMessage() {}
 
 func (x *Upload) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_copy_proto_msgTypes[1]
+	mi := &file_chronicle_v1_copy_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -284,7 +376,7 @@ func (x *Upload) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Upload.ProtoReflect.Descriptor instead.
 func (*Upload) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_copy_proto_rawDescGZIP(), []int{1}
+	return file_chronicle_v1_copy_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Upload) GetCopy() *Copy {
@@ -329,7 +421,7 @@ type UploadResult struct {
 
 func (x *UploadResult) Reset() {
 	*x = UploadResult{}
-	mi := &file_chronicle_v1_copy_proto_msgTypes[2]
+	mi := &file_chronicle_v1_copy_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -341,7 +433,7 @@ func (x *UploadResult) String() string {
 func (*UploadResult) ProtoMessage() {}
 
 func (x *UploadResult) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_copy_proto_msgTypes[2]
+	mi := &file_chronicle_v1_copy_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -354,7 +446,7 @@ func (x *UploadResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UploadResult.ProtoReflect.Descriptor instead.
 func (*UploadResult) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_copy_proto_rawDescGZIP(), []int{2}
+	return file_chronicle_v1_copy_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *UploadResult) GetSessionId() string {
@@ -414,7 +506,7 @@ type CopyKey struct {
 
 func (x *CopyKey) Reset() {
 	*x = CopyKey{}
-	mi := &file_chronicle_v1_copy_proto_msgTypes[3]
+	mi := &file_chronicle_v1_copy_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -426,7 +518,7 @@ func (x *CopyKey) String() string {
 func (*CopyKey) ProtoMessage() {}
 
 func (x *CopyKey) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_copy_proto_msgTypes[3]
+	mi := &file_chronicle_v1_copy_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -439,7 +531,7 @@ func (x *CopyKey) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CopyKey.ProtoReflect.Descriptor instead.
 func (*CopyKey) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_copy_proto_rawDescGZIP(), []int{3}
+	return file_chronicle_v1_copy_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *CopyKey) GetSessionId() string {
@@ -484,7 +576,7 @@ type SessionCopies struct {
 
 func (x *SessionCopies) Reset() {
 	*x = SessionCopies{}
-	mi := &file_chronicle_v1_copy_proto_msgTypes[4]
+	mi := &file_chronicle_v1_copy_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -496,7 +588,7 @@ func (x *SessionCopies) String() string {
 func (*SessionCopies) ProtoMessage() {}
 
 func (x *SessionCopies) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_copy_proto_msgTypes[4]
+	mi := &file_chronicle_v1_copy_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -509,7 +601,7 @@ func (x *SessionCopies) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SessionCopies.ProtoReflect.Descriptor instead.
 func (*SessionCopies) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_copy_proto_rawDescGZIP(), []int{4}
+	return file_chronicle_v1_copy_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *SessionCopies) GetSessionId() string {
@@ -573,7 +665,7 @@ type CopyStamp struct {
 
 func (x *CopyStamp) Reset() {
 	*x = CopyStamp{}
-	mi := &file_chronicle_v1_copy_proto_msgTypes[5]
+	mi := &file_chronicle_v1_copy_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -585,7 +677,7 @@ func (x *CopyStamp) String() string {
 func (*CopyStamp) ProtoMessage() {}
 
 func (x *CopyStamp) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_copy_proto_msgTypes[5]
+	mi := &file_chronicle_v1_copy_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -598,7 +690,7 @@ func (x *CopyStamp) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CopyStamp.ProtoReflect.Descriptor instead.
 func (*CopyStamp) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_copy_proto_rawDescGZIP(), []int{5}
+	return file_chronicle_v1_copy_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *CopyStamp) GetSource() string {
@@ -640,7 +732,7 @@ var File_chronicle_v1_copy_proto protoreflect.FileDescriptor
 
 const file_chronicle_v1_copy_proto_rawDesc = "" +
 	"\n" +
-	"\x17chronicle/v1/copy.proto\x12\fchronicle.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1achronicle/v1/session.proto\"\xb7\x02\n" +
+	"\x17chronicle/v1/copy.proto\x12\fchronicle.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1achronicle/v1/session.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xe5\x02\n" +
 	"\x04Copy\x125\n" +
 	"\x06source\x18\x01 \x01(\tB\x1d\xbaH\x1ar\x182\x16^[a-z][a-z0-9-]{0,39}$R\x06source\x127\n" +
 	"\amachine\x18\x02 \x01(\tB\x1d\xbaH\x1ar\x182\x16^[A-Za-z0-9._-]{1,64}$R\amachine\x12>\n" +
@@ -649,7 +741,16 @@ const file_chronicle_v1_copy_proto_rawDesc = "" +
 	"\asession\x18\x04 \x01(\v2\x15.chronicle.v1.SessionB\x06\xbaH\x03\xc8\x01\x01R\asession\x12\x1f\n" +
 	"\vturn_hashes\x18\x05 \x03(\x06R\n" +
 	"turnHashes\x12%\n" +
-	"\x0efilter_version\x18\x06 \x01(\tR\rfilterVersion\"\x82\x01\n" +
+	"\x0efilter_version\x18\x06 \x01(\tR\rfilterVersion\x12,\n" +
+	"\x05notes\x18\x14 \x03(\v2\x16.chronicle.v1.TurnNoteR\x05notes\"\xcc\x01\n" +
+	"\bTurnNote\x127\n" +
+	"\tturn_time\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\bturnTime\x12\x1e\n" +
+	"\n" +
+	"repository\x18\x02 \x01(\tR\n" +
+	"repository\x12\x16\n" +
+	"\x06branch\x18\x03 \x01(\tR\x06branch\x12%\n" +
+	"\x04refs\x18\x04 \x03(\v2\x11.chronicle.v1.RefR\x04refs\x12(\n" +
+	"\x03git\x18\x05 \x01(\v2\x16.chronicle.v1.GitStateR\x03git\"\x82\x01\n" +
 	"\x06Upload\x12.\n" +
 	"\x04copy\x18\x01 \x01(\v2\x12.chronicle.v1.CopyB\x06\xbaH\x03\xc8\x01\x01R\x04copy\x120\n" +
 	"\x05turns\x18\x02 \x03(\v2\x12.chronicle.v1.TurnB\x06\xbaH\x03\xd8\x01\x03R\x05turns\x12\x16\n" +
@@ -712,31 +813,39 @@ func file_chronicle_v1_copy_proto_rawDescGZIP() []byte {
 }
 
 var file_chronicle_v1_copy_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_chronicle_v1_copy_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_chronicle_v1_copy_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_chronicle_v1_copy_proto_goTypes = []any{
-	(Fidelity)(0),         // 0: chronicle.v1.Fidelity
-	(UploadOutcome)(0),    // 1: chronicle.v1.UploadOutcome
-	(*Copy)(nil),          // 2: chronicle.v1.Copy
-	(*Upload)(nil),        // 3: chronicle.v1.Upload
-	(*UploadResult)(nil),  // 4: chronicle.v1.UploadResult
-	(*CopyKey)(nil),       // 5: chronicle.v1.CopyKey
-	(*SessionCopies)(nil), // 6: chronicle.v1.SessionCopies
-	(*CopyStamp)(nil),     // 7: chronicle.v1.CopyStamp
-	(*Session)(nil),       // 8: chronicle.v1.Session
-	(*Turn)(nil),          // 9: chronicle.v1.Turn
+	(Fidelity)(0),                 // 0: chronicle.v1.Fidelity
+	(UploadOutcome)(0),            // 1: chronicle.v1.UploadOutcome
+	(*Copy)(nil),                  // 2: chronicle.v1.Copy
+	(*TurnNote)(nil),              // 3: chronicle.v1.TurnNote
+	(*Upload)(nil),                // 4: chronicle.v1.Upload
+	(*UploadResult)(nil),          // 5: chronicle.v1.UploadResult
+	(*CopyKey)(nil),               // 6: chronicle.v1.CopyKey
+	(*SessionCopies)(nil),         // 7: chronicle.v1.SessionCopies
+	(*CopyStamp)(nil),             // 8: chronicle.v1.CopyStamp
+	(*Session)(nil),               // 9: chronicle.v1.Session
+	(*timestamppb.Timestamp)(nil), // 10: google.protobuf.Timestamp
+	(*Ref)(nil),                   // 11: chronicle.v1.Ref
+	(*GitState)(nil),              // 12: chronicle.v1.GitState
+	(*Turn)(nil),                  // 13: chronicle.v1.Turn
 }
 var file_chronicle_v1_copy_proto_depIdxs = []int32{
-	0, // 0: chronicle.v1.Copy.fidelity:type_name -> chronicle.v1.Fidelity
-	8, // 1: chronicle.v1.Copy.session:type_name -> chronicle.v1.Session
-	2, // 2: chronicle.v1.Upload.copy:type_name -> chronicle.v1.Copy
-	9, // 3: chronicle.v1.Upload.turns:type_name -> chronicle.v1.Turn
-	1, // 4: chronicle.v1.UploadResult.outcome:type_name -> chronicle.v1.UploadOutcome
-	7, // 5: chronicle.v1.SessionCopies.copies:type_name -> chronicle.v1.CopyStamp
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	0,  // 0: chronicle.v1.Copy.fidelity:type_name -> chronicle.v1.Fidelity
+	9,  // 1: chronicle.v1.Copy.session:type_name -> chronicle.v1.Session
+	3,  // 2: chronicle.v1.Copy.notes:type_name -> chronicle.v1.TurnNote
+	10, // 3: chronicle.v1.TurnNote.turn_time:type_name -> google.protobuf.Timestamp
+	11, // 4: chronicle.v1.TurnNote.refs:type_name -> chronicle.v1.Ref
+	12, // 5: chronicle.v1.TurnNote.git:type_name -> chronicle.v1.GitState
+	2,  // 6: chronicle.v1.Upload.copy:type_name -> chronicle.v1.Copy
+	13, // 7: chronicle.v1.Upload.turns:type_name -> chronicle.v1.Turn
+	1,  // 8: chronicle.v1.UploadResult.outcome:type_name -> chronicle.v1.UploadOutcome
+	8,  // 9: chronicle.v1.SessionCopies.copies:type_name -> chronicle.v1.CopyStamp
+	10, // [10:10] is the sub-list for method output_type
+	10, // [10:10] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_chronicle_v1_copy_proto_init() }
@@ -751,7 +860,7 @@ func file_chronicle_v1_copy_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_chronicle_v1_copy_proto_rawDesc), len(file_chronicle_v1_copy_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   6,
+			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -23,6 +23,67 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// EditState says what became of a turn's edits.
+type EditState int32
+
+const (
+	// The turn edited nothing, or the clone does not say.
+	EditState_EDIT_STATE_UNSPECIFIED EditState = 0
+	// All that was kept of them is in commits.
+	EditState_EDIT_STATE_COMMITTED EditState = 1
+	// Some are in the working tree, and in no commit.
+	EditState_EDIT_STATE_UNCOMMITTED EditState = 2
+	// They are neither in a commit nor in the working tree: they were undone or stashed.
+	EditState_EDIT_STATE_GONE EditState = 3
+	// They were all to files that git ignores, or to new files that have since been deleted.
+	EditState_EDIT_STATE_SCRATCH EditState = 4
+)
+
+// Enum value maps for EditState.
+var (
+	EditState_name = map[int32]string{
+		0: "EDIT_STATE_UNSPECIFIED",
+		1: "EDIT_STATE_COMMITTED",
+		2: "EDIT_STATE_UNCOMMITTED",
+		3: "EDIT_STATE_GONE",
+		4: "EDIT_STATE_SCRATCH",
+	}
+	EditState_value = map[string]int32{
+		"EDIT_STATE_UNSPECIFIED": 0,
+		"EDIT_STATE_COMMITTED":   1,
+		"EDIT_STATE_UNCOMMITTED": 2,
+		"EDIT_STATE_GONE":        3,
+		"EDIT_STATE_SCRATCH":     4,
+	}
+)
+
+func (x EditState) Enum() *EditState {
+	p := new(EditState)
+	*p = x
+	return p
+}
+
+func (x EditState) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (EditState) Descriptor() protoreflect.EnumDescriptor {
+	return file_chronicle_v1_session_proto_enumTypes[0].Descriptor()
+}
+
+func (EditState) Type() protoreflect.EnumType {
+	return &file_chronicle_v1_session_proto_enumTypes[0]
+}
+
+func (x EditState) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use EditState.Descriptor instead.
+func (EditState) EnumDescriptor() ([]byte, []int) {
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{0}
+}
+
 // TurnOutcome says how a turn ended.
 type TurnOutcome int32
 
@@ -64,11 +125,11 @@ func (x TurnOutcome) String() string {
 }
 
 func (TurnOutcome) Descriptor() protoreflect.EnumDescriptor {
-	return file_chronicle_v1_session_proto_enumTypes[0].Descriptor()
+	return file_chronicle_v1_session_proto_enumTypes[1].Descriptor()
 }
 
 func (TurnOutcome) Type() protoreflect.EnumType {
-	return &file_chronicle_v1_session_proto_enumTypes[0]
+	return &file_chronicle_v1_session_proto_enumTypes[1]
 }
 
 func (x TurnOutcome) Number() protoreflect.EnumNumber {
@@ -77,7 +138,7 @@ func (x TurnOutcome) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use TurnOutcome.Descriptor instead.
 func (TurnOutcome) EnumDescriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{0}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{1}
 }
 
 // ToolKind classifies tools across agents.
@@ -133,11 +194,11 @@ func (x ToolKind) String() string {
 }
 
 func (ToolKind) Descriptor() protoreflect.EnumDescriptor {
-	return file_chronicle_v1_session_proto_enumTypes[1].Descriptor()
+	return file_chronicle_v1_session_proto_enumTypes[2].Descriptor()
 }
 
 func (ToolKind) Type() protoreflect.EnumType {
-	return &file_chronicle_v1_session_proto_enumTypes[1]
+	return &file_chronicle_v1_session_proto_enumTypes[2]
 }
 
 func (x ToolKind) Number() protoreflect.EnumNumber {
@@ -146,7 +207,7 @@ func (x ToolKind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use ToolKind.Descriptor instead.
 func (ToolKind) EnumDescriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{1}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{2}
 }
 
 // ToolOutcome says how a tool call ended.
@@ -190,11 +251,11 @@ func (x ToolOutcome) String() string {
 }
 
 func (ToolOutcome) Descriptor() protoreflect.EnumDescriptor {
-	return file_chronicle_v1_session_proto_enumTypes[2].Descriptor()
+	return file_chronicle_v1_session_proto_enumTypes[3].Descriptor()
 }
 
 func (ToolOutcome) Type() protoreflect.EnumType {
-	return &file_chronicle_v1_session_proto_enumTypes[2]
+	return &file_chronicle_v1_session_proto_enumTypes[3]
 }
 
 func (x ToolOutcome) Number() protoreflect.EnumNumber {
@@ -203,7 +264,7 @@ func (x ToolOutcome) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use ToolOutcome.Descriptor instead.
 func (ToolOutcome) EnumDescriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{2}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{3}
 }
 
 // An Action is a step that bears on whether work is done.
@@ -263,11 +324,11 @@ func (x Action) String() string {
 }
 
 func (Action) Descriptor() protoreflect.EnumDescriptor {
-	return file_chronicle_v1_session_proto_enumTypes[3].Descriptor()
+	return file_chronicle_v1_session_proto_enumTypes[4].Descriptor()
 }
 
 func (Action) Type() protoreflect.EnumType {
-	return &file_chronicle_v1_session_proto_enumTypes[3]
+	return &file_chronicle_v1_session_proto_enumTypes[4]
 }
 
 func (x Action) Number() protoreflect.EnumNumber {
@@ -276,7 +337,7 @@ func (x Action) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Action.Descriptor instead.
 func (Action) EnumDescriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{3}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{4}
 }
 
 // RefKind is the sort of thing a Ref points to.
@@ -320,11 +381,11 @@ func (x RefKind) String() string {
 }
 
 func (RefKind) Descriptor() protoreflect.EnumDescriptor {
-	return file_chronicle_v1_session_proto_enumTypes[4].Descriptor()
+	return file_chronicle_v1_session_proto_enumTypes[5].Descriptor()
 }
 
 func (RefKind) Type() protoreflect.EnumType {
-	return &file_chronicle_v1_session_proto_enumTypes[4]
+	return &file_chronicle_v1_session_proto_enumTypes[5]
 }
 
 func (x RefKind) Number() protoreflect.EnumNumber {
@@ -333,7 +394,7 @@ func (x RefKind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use RefKind.Descriptor instead.
 func (RefKind) EnumDescriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{4}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{5}
 }
 
 // PullRequestState is where a pull request stands.
@@ -381,11 +442,11 @@ func (x PullRequestState) String() string {
 }
 
 func (PullRequestState) Descriptor() protoreflect.EnumDescriptor {
-	return file_chronicle_v1_session_proto_enumTypes[5].Descriptor()
+	return file_chronicle_v1_session_proto_enumTypes[6].Descriptor()
 }
 
 func (PullRequestState) Type() protoreflect.EnumType {
-	return &file_chronicle_v1_session_proto_enumTypes[5]
+	return &file_chronicle_v1_session_proto_enumTypes[6]
 }
 
 func (x PullRequestState) Number() protoreflect.EnumNumber {
@@ -394,7 +455,7 @@ func (x PullRequestState) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use PullRequestState.Descriptor instead.
 func (PullRequestState) EnumDescriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{5}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{6}
 }
 
 // UsageBasis says where a model call's figures come from.
@@ -442,11 +503,11 @@ func (x UsageBasis) String() string {
 }
 
 func (UsageBasis) Descriptor() protoreflect.EnumDescriptor {
-	return file_chronicle_v1_session_proto_enumTypes[6].Descriptor()
+	return file_chronicle_v1_session_proto_enumTypes[7].Descriptor()
 }
 
 func (UsageBasis) Type() protoreflect.EnumType {
-	return &file_chronicle_v1_session_proto_enumTypes[6]
+	return &file_chronicle_v1_session_proto_enumTypes[7]
 }
 
 func (x UsageBasis) Number() protoreflect.EnumNumber {
@@ -455,7 +516,7 @@ func (x UsageBasis) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use UsageBasis.Descriptor instead.
 func (UsageBasis) EnumDescriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{6}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{7}
 }
 
 // A Session is one conversation with a coding agent. It is keyed by its owner and id.
@@ -735,6 +796,8 @@ type Turn struct {
 	Workspace *Workspace `protobuf:"bytes,27,opt,name=workspace,proto3" json:"workspace,omitempty"`
 	// The version of the secret filter that the turn last went through. Set by ingest.
 	FilterVersion string `protobuf:"bytes,28,opt,name=filter_version,json=filterVersion,proto3" json:"filter_version,omitempty"`
+	// What the repository says came of the turn. Absent if no clone was there to ask.
+	Git           *GitState `protobuf:"bytes,40,opt,name=git,proto3" json:"git,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -965,6 +1028,77 @@ func (x *Turn) GetFilterVersion() string {
 	return ""
 }
 
+func (x *Turn) GetGit() *GitState {
+	if x != nil {
+		return x.Git
+	}
+	return nil
+}
+
+// GitState is what a clone says of one turn. The commits themselves are among the turn's refs.
+type GitState struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// What became of the turn's edits.
+	Edits EditState `protobuf:"varint,1,opt,name=edits,proto3,enum=chronicle.v1.EditState" json:"edits,omitempty"`
+	// When the last of them was committed.
+	CommitTime *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=commit_time,json=commitTime,proto3" json:"commit_time,omitempty"`
+	// The number of the pull request that the turn worked towards, which is among its refs.
+	PullRequest   string `protobuf:"bytes,3,opt,name=pull_request,json=pullRequest,proto3" json:"pull_request,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GitState) Reset() {
+	*x = GitState{}
+	mi := &file_chronicle_v1_session_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GitState) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GitState) ProtoMessage() {}
+
+func (x *GitState) ProtoReflect() protoreflect.Message {
+	mi := &file_chronicle_v1_session_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GitState.ProtoReflect.Descriptor instead.
+func (*GitState) Descriptor() ([]byte, []int) {
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *GitState) GetEdits() EditState {
+	if x != nil {
+		return x.Edits
+	}
+	return EditState_EDIT_STATE_UNSPECIFIED
+}
+
+func (x *GitState) GetCommitTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.CommitTime
+	}
+	return nil
+}
+
+func (x *GitState) GetPullRequest() string {
+	if x != nil {
+		return x.PullRequest
+	}
+	return ""
+}
+
 // A Workspace is the place on disk where a turn ran.
 type Workspace struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -978,7 +1112,7 @@ type Workspace struct {
 
 func (x *Workspace) Reset() {
 	*x = Workspace{}
-	mi := &file_chronicle_v1_session_proto_msgTypes[2]
+	mi := &file_chronicle_v1_session_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -990,7 +1124,7 @@ func (x *Workspace) String() string {
 func (*Workspace) ProtoMessage() {}
 
 func (x *Workspace) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_session_proto_msgTypes[2]
+	mi := &file_chronicle_v1_session_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1003,7 +1137,7 @@ func (x *Workspace) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Workspace.ProtoReflect.Descriptor instead.
 func (*Workspace) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{2}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Workspace) GetCwd() string {
@@ -1053,7 +1187,7 @@ type ToolCall struct {
 
 func (x *ToolCall) Reset() {
 	*x = ToolCall{}
-	mi := &file_chronicle_v1_session_proto_msgTypes[3]
+	mi := &file_chronicle_v1_session_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1065,7 +1199,7 @@ func (x *ToolCall) String() string {
 func (*ToolCall) ProtoMessage() {}
 
 func (x *ToolCall) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_session_proto_msgTypes[3]
+	mi := &file_chronicle_v1_session_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1078,7 +1212,7 @@ func (x *ToolCall) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ToolCall.ProtoReflect.Descriptor instead.
 func (*ToolCall) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{3}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *ToolCall) GetName() string {
@@ -1173,14 +1307,16 @@ type Evidence struct {
 	// The arguments of an MCP call, as a JSON object.
 	Arguments string `protobuf:"bytes,2,opt,name=arguments,proto3" json:"arguments,omitempty"`
 	// The output, or an excerpt of it.
-	Output        string `protobuf:"bytes,3,opt,name=output,proto3" json:"output,omitempty"`
+	Output string `protobuf:"bytes,3,opt,name=output,proto3" json:"output,omitempty"`
+	// What the call wrote. A laptop takes this out before it uploads, and keeps it to find the turn's commits.
+	Edits         []*Edit `protobuf:"bytes,4,rep,name=edits,proto3" json:"edits,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Evidence) Reset() {
 	*x = Evidence{}
-	mi := &file_chronicle_v1_session_proto_msgTypes[4]
+	mi := &file_chronicle_v1_session_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1192,7 +1328,7 @@ func (x *Evidence) String() string {
 func (*Evidence) ProtoMessage() {}
 
 func (x *Evidence) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_session_proto_msgTypes[4]
+	mi := &file_chronicle_v1_session_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1205,7 +1341,7 @@ func (x *Evidence) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Evidence.ProtoReflect.Descriptor instead.
 func (*Evidence) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{4}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Evidence) GetPaths() []string {
@@ -1229,6 +1365,86 @@ func (x *Evidence) GetOutput() string {
 	return ""
 }
 
+func (x *Evidence) GetEdits() []*Edit {
+	if x != nil {
+		return x.Edits
+	}
+	return nil
+}
+
+// An Edit is the lines that a tool call added to and removed from one file, each as a digest.
+type Edit struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The path, as the agent spelled it.
+	Path string `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
+	// When the call was made, if the log says.
+	Time *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=time,proto3" json:"time,omitempty"`
+	// The lines added.
+	Added []uint64 `protobuf:"fixed64,3,rep,packed,name=added,proto3" json:"added,omitempty"`
+	// The lines removed.
+	Removed       []uint64 `protobuf:"fixed64,4,rep,packed,name=removed,proto3" json:"removed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Edit) Reset() {
+	*x = Edit{}
+	mi := &file_chronicle_v1_session_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Edit) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Edit) ProtoMessage() {}
+
+func (x *Edit) ProtoReflect() protoreflect.Message {
+	mi := &file_chronicle_v1_session_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Edit.ProtoReflect.Descriptor instead.
+func (*Edit) Descriptor() ([]byte, []int) {
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Edit) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
+func (x *Edit) GetTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Time
+	}
+	return nil
+}
+
+func (x *Edit) GetAdded() []uint64 {
+	if x != nil {
+		return x.Added
+	}
+	return nil
+}
+
+func (x *Edit) GetRemoved() []uint64 {
+	if x != nil {
+		return x.Removed
+	}
+	return nil
+}
+
 // A File is a file that was read or edited.
 type File struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1243,7 +1459,7 @@ type File struct {
 
 func (x *File) Reset() {
 	*x = File{}
-	mi := &file_chronicle_v1_session_proto_msgTypes[5]
+	mi := &file_chronicle_v1_session_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1255,7 +1471,7 @@ func (x *File) String() string {
 func (*File) ProtoMessage() {}
 
 func (x *File) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_session_proto_msgTypes[5]
+	mi := &file_chronicle_v1_session_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1268,7 +1484,7 @@ func (x *File) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use File.ProtoReflect.Descriptor instead.
 func (*File) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{5}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *File) GetPath() string {
@@ -1298,7 +1514,7 @@ type Ref struct {
 	Host string `protobuf:"bytes,4,opt,name=host,proto3" json:"host,omitempty"`
 	// Its title, or a commit's subject, if known.
 	Title string `protobuf:"bytes,5,opt,name=title,proto3" json:"title,omitempty"`
-	// True if the work created or merged it, false if it was only mentioned or read.
+	// True if the work created or merged it, or is in it. False if it was only mentioned or read.
 	Made bool `protobuf:"varint,6,opt,name=made,proto3" json:"made,omitempty"`
 	// A pull request's last known state.
 	State PullRequestState `protobuf:"varint,7,opt,name=state,proto3,enum=chronicle.v1.PullRequestState" json:"state,omitempty"`
@@ -1306,17 +1522,25 @@ type Ref struct {
 	StateTime *timestamppb.Timestamp `protobuf:"bytes,8,opt,name=state_time,json=stateTime,proto3" json:"state_time,omitempty"`
 	// The branch that a commit was made on, or a pull request's head branch, if known.
 	Branch string `protobuf:"bytes,9,opt,name=branch,proto3" json:"branch,omitempty"`
-	// When a pull request was merged or closed, if known.
+	// When a pull request was merged or closed, or a commit's branch was merged, if known.
 	CloseTime *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=close_time,json=closeTime,proto3" json:"close_time,omitempty"`
 	// True if a pull request's checks were failing when its state was seen.
 	ChecksFailing bool `protobuf:"varint,11,opt,name=checks_failing,json=checksFailing,proto3" json:"checks_failing,omitempty"`
+	// When a commit was first made, or the earliest time at which a pull request is known to have been open.
+	CreateTime *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
+	// The earliest time at which a commit is known to have been on a remote.
+	PushTime *timestamppb.Timestamp `protobuf:"bytes,13,opt,name=push_time,json=pushTime,proto3" json:"push_time,omitempty"`
+	// The SHAs of other commits with the same change, such as those that amending, rebasing or squashing made.
+	Copies []string `protobuf:"bytes,14,rep,name=copies,proto3" json:"copies,omitempty"`
+	// The number of lines that a commit adds or removes, if known.
+	LineCount     int32 `protobuf:"varint,15,opt,name=line_count,json=lineCount,proto3" json:"line_count,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Ref) Reset() {
 	*x = Ref{}
-	mi := &file_chronicle_v1_session_proto_msgTypes[6]
+	mi := &file_chronicle_v1_session_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1328,7 +1552,7 @@ func (x *Ref) String() string {
 func (*Ref) ProtoMessage() {}
 
 func (x *Ref) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_session_proto_msgTypes[6]
+	mi := &file_chronicle_v1_session_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1341,7 +1565,7 @@ func (x *Ref) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Ref.ProtoReflect.Descriptor instead.
 func (*Ref) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{6}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Ref) GetKind() RefKind {
@@ -1421,6 +1645,34 @@ func (x *Ref) GetChecksFailing() bool {
 	return false
 }
 
+func (x *Ref) GetCreateTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.CreateTime
+	}
+	return nil
+}
+
+func (x *Ref) GetPushTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.PushTime
+	}
+	return nil
+}
+
+func (x *Ref) GetCopies() []string {
+	if x != nil {
+		return x.Copies
+	}
+	return nil
+}
+
+func (x *Ref) GetLineCount() int32 {
+	if x != nil {
+		return x.LineCount
+	}
+	return 0
+}
+
 // A ModelCall is one request to a model or, where the log has only totals, several.
 type ModelCall struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1448,7 +1700,7 @@ type ModelCall struct {
 
 func (x *ModelCall) Reset() {
 	*x = ModelCall{}
-	mi := &file_chronicle_v1_session_proto_msgTypes[7]
+	mi := &file_chronicle_v1_session_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1460,7 +1712,7 @@ func (x *ModelCall) String() string {
 func (*ModelCall) ProtoMessage() {}
 
 func (x *ModelCall) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_session_proto_msgTypes[7]
+	mi := &file_chronicle_v1_session_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1473,7 +1725,7 @@ func (x *ModelCall) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ModelCall.ProtoReflect.Descriptor instead.
 func (*ModelCall) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{7}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ModelCall) GetId() string {
@@ -1560,7 +1812,7 @@ type Usage struct {
 
 func (x *Usage) Reset() {
 	*x = Usage{}
-	mi := &file_chronicle_v1_session_proto_msgTypes[8]
+	mi := &file_chronicle_v1_session_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1572,7 +1824,7 @@ func (x *Usage) String() string {
 func (*Usage) ProtoMessage() {}
 
 func (x *Usage) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_session_proto_msgTypes[8]
+	mi := &file_chronicle_v1_session_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1585,7 +1837,7 @@ func (x *Usage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Usage.ProtoReflect.Descriptor instead.
 func (*Usage) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{8}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Usage) GetInputTokens() int64 {
@@ -1647,7 +1899,7 @@ type Compaction struct {
 
 func (x *Compaction) Reset() {
 	*x = Compaction{}
-	mi := &file_chronicle_v1_session_proto_msgTypes[9]
+	mi := &file_chronicle_v1_session_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1659,7 +1911,7 @@ func (x *Compaction) String() string {
 func (*Compaction) ProtoMessage() {}
 
 func (x *Compaction) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_session_proto_msgTypes[9]
+	mi := &file_chronicle_v1_session_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1672,7 +1924,7 @@ func (x *Compaction) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Compaction.ProtoReflect.Descriptor instead.
 func (*Compaction) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{9}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Compaction) GetTime() *timestamppb.Timestamp {
@@ -1720,7 +1972,7 @@ type Checkpoint struct {
 
 func (x *Checkpoint) Reset() {
 	*x = Checkpoint{}
-	mi := &file_chronicle_v1_session_proto_msgTypes[10]
+	mi := &file_chronicle_v1_session_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1732,7 +1984,7 @@ func (x *Checkpoint) String() string {
 func (*Checkpoint) ProtoMessage() {}
 
 func (x *Checkpoint) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_session_proto_msgTypes[10]
+	mi := &file_chronicle_v1_session_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1745,7 +1997,7 @@ func (x *Checkpoint) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Checkpoint.ProtoReflect.Descriptor instead.
 func (*Checkpoint) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{10}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Checkpoint) GetNumber() int32 {
@@ -1789,7 +2041,7 @@ type Attachment struct {
 
 func (x *Attachment) Reset() {
 	*x = Attachment{}
-	mi := &file_chronicle_v1_session_proto_msgTypes[11]
+	mi := &file_chronicle_v1_session_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1801,7 +2053,7 @@ func (x *Attachment) String() string {
 func (*Attachment) ProtoMessage() {}
 
 func (x *Attachment) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_session_proto_msgTypes[11]
+	mi := &file_chronicle_v1_session_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1814,7 +2066,7 @@ func (x *Attachment) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Attachment.ProtoReflect.Descriptor instead.
 func (*Attachment) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{11}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Attachment) GetKind() string {
@@ -1862,7 +2114,7 @@ const file_chronicle_v1_session_proto_rawDesc = "" +
 	"\vcheckpoints\x18\x12 \x03(\v2\x18.chronicle.v1.CheckpointR\vcheckpoints\x12%\n" +
 	"\x0eresume_command\x18\x13 \x01(\tR\rresumeCommand\x12\x1f\n" +
 	"\vresume_hint\x18\x14 \x01(\tR\n" +
-	"resumeHint\"\xe0\b\n" +
+	"resumeHint\"\x8a\t\n" +
 	"\x04Turn\x12\x12\n" +
 	"\x04hash\x18\x01 \x01(\x06R\x04hash\x12\x14\n" +
 	"\x05index\x18\x02 \x01(\x05R\x05index\x12.\n" +
@@ -1896,7 +2148,13 @@ const file_chronicle_v1_session_proto_rawDesc = "" +
 	"\tinherited\x18\x19 \x01(\bR\tinherited\x12%\n" +
 	"\x0echronicle_only\x18\x1a \x01(\bR\rchronicleOnly\x125\n" +
 	"\tworkspace\x18\x1b \x01(\v2\x17.chronicle.v1.WorkspaceR\tworkspace\x12%\n" +
-	"\x0efilter_version\x18\x1c \x01(\tR\rfilterVersion\"1\n" +
+	"\x0efilter_version\x18\x1c \x01(\tR\rfilterVersion\x12(\n" +
+	"\x03git\x18( \x01(\v2\x16.chronicle.v1.GitStateR\x03git\"\x99\x01\n" +
+	"\bGitState\x12-\n" +
+	"\x05edits\x18\x01 \x01(\x0e2\x17.chronicle.v1.EditStateR\x05edits\x12;\n" +
+	"\vcommit_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"commitTime\x12!\n" +
+	"\fpull_request\x18\x03 \x01(\tR\vpullRequest\"1\n" +
 	"\tWorkspace\x12\x10\n" +
 	"\x03cwd\x18\x01 \x01(\tR\x03cwd\x12\x12\n" +
 	"\x04root\x18\x02 \x01(\tR\x04root\"\xbd\x03\n" +
@@ -1918,14 +2176,20 @@ const file_chronicle_v1_session_proto_rawDesc = "" +
 	"\aby_user\x18\v \x01(\bR\x06byUser\x122\n" +
 	"\bevidence\x18\f \x01(\v2\x16.chronicle.v1.EvidenceR\bevidenceB\f\n" +
 	"\n" +
-	"_exit_code\"V\n" +
+	"_exit_code\"\x80\x01\n" +
 	"\bEvidence\x12\x14\n" +
 	"\x05paths\x18\x01 \x03(\tR\x05paths\x12\x1c\n" +
 	"\targuments\x18\x02 \x01(\tR\targuments\x12\x16\n" +
-	"\x06output\x18\x03 \x01(\tR\x06output\"2\n" +
+	"\x06output\x18\x03 \x01(\tR\x06output\x12(\n" +
+	"\x05edits\x18\x04 \x03(\v2\x12.chronicle.v1.EditR\x05edits\"z\n" +
+	"\x04Edit\x12\x12\n" +
+	"\x04path\x18\x01 \x01(\tR\x04path\x12.\n" +
+	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x14\n" +
+	"\x05added\x18\x03 \x03(\x06R\x05added\x12\x18\n" +
+	"\aremoved\x18\x04 \x03(\x06R\aremoved\"2\n" +
 	"\x04File\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x16\n" +
-	"\x06edited\x18\x02 \x01(\bR\x06edited\"\x8f\x03\n" +
+	"\x06edited\x18\x02 \x01(\bR\x06edited\"\xbc\x04\n" +
 	"\x03Ref\x12)\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x15.chronicle.v1.RefKindR\x04kind\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value\x12\x1e\n" +
@@ -1942,7 +2206,13 @@ const file_chronicle_v1_session_proto_rawDesc = "" +
 	"\n" +
 	"close_time\x18\n" +
 	" \x01(\v2\x1a.google.protobuf.TimestampR\tcloseTime\x12%\n" +
-	"\x0echecks_failing\x18\v \x01(\bR\rchecksFailing\"\xc5\x02\n" +
+	"\x0echecks_failing\x18\v \x01(\bR\rchecksFailing\x12;\n" +
+	"\vcreate_time\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"createTime\x127\n" +
+	"\tpush_time\x18\r \x01(\v2\x1a.google.protobuf.TimestampR\bpushTime\x12\x16\n" +
+	"\x06copies\x18\x0e \x03(\tR\x06copies\x12\x1d\n" +
+	"\n" +
+	"line_count\x18\x0f \x01(\x05R\tlineCount\"\xc5\x02\n" +
 	"\tModelCall\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12.\n" +
 	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x14\n" +
@@ -1984,7 +2254,13 @@ const file_chronicle_v1_session_proto_rawDesc = "" +
 	"\n" +
 	"Attachment\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
-	"\x04name\x18\x02 \x01(\tR\x04name*\x7f\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name*\x8a\x01\n" +
+	"\tEditState\x12\x1a\n" +
+	"\x16EDIT_STATE_UNSPECIFIED\x10\x00\x12\x18\n" +
+	"\x14EDIT_STATE_COMMITTED\x10\x01\x12\x1a\n" +
+	"\x16EDIT_STATE_UNCOMMITTED\x10\x02\x12\x13\n" +
+	"\x0fEDIT_STATE_GONE\x10\x03\x12\x16\n" +
+	"\x12EDIT_STATE_SCRATCH\x10\x04*\x7f\n" +
 	"\vTurnOutcome\x12\x1c\n" +
 	"\x18TURN_OUTCOME_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14TURN_OUTCOME_ABORTED\x10\x01\x12\x17\n" +
@@ -2044,67 +2320,77 @@ func file_chronicle_v1_session_proto_rawDescGZIP() []byte {
 	return file_chronicle_v1_session_proto_rawDescData
 }
 
-var file_chronicle_v1_session_proto_enumTypes = make([]protoimpl.EnumInfo, 7)
-var file_chronicle_v1_session_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_chronicle_v1_session_proto_enumTypes = make([]protoimpl.EnumInfo, 8)
+var file_chronicle_v1_session_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_chronicle_v1_session_proto_goTypes = []any{
-	(TurnOutcome)(0),              // 0: chronicle.v1.TurnOutcome
-	(ToolKind)(0),                 // 1: chronicle.v1.ToolKind
-	(ToolOutcome)(0),              // 2: chronicle.v1.ToolOutcome
-	(Action)(0),                   // 3: chronicle.v1.Action
-	(RefKind)(0),                  // 4: chronicle.v1.RefKind
-	(PullRequestState)(0),         // 5: chronicle.v1.PullRequestState
-	(UsageBasis)(0),               // 6: chronicle.v1.UsageBasis
-	(*Session)(nil),               // 7: chronicle.v1.Session
-	(*Turn)(nil),                  // 8: chronicle.v1.Turn
-	(*Workspace)(nil),             // 9: chronicle.v1.Workspace
-	(*ToolCall)(nil),              // 10: chronicle.v1.ToolCall
-	(*Evidence)(nil),              // 11: chronicle.v1.Evidence
-	(*File)(nil),                  // 12: chronicle.v1.File
-	(*Ref)(nil),                   // 13: chronicle.v1.Ref
-	(*ModelCall)(nil),             // 14: chronicle.v1.ModelCall
-	(*Usage)(nil),                 // 15: chronicle.v1.Usage
-	(*Compaction)(nil),            // 16: chronicle.v1.Compaction
-	(*Checkpoint)(nil),            // 17: chronicle.v1.Checkpoint
-	(*Attachment)(nil),            // 18: chronicle.v1.Attachment
-	(*timestamppb.Timestamp)(nil), // 19: google.protobuf.Timestamp
+	(EditState)(0),                // 0: chronicle.v1.EditState
+	(TurnOutcome)(0),              // 1: chronicle.v1.TurnOutcome
+	(ToolKind)(0),                 // 2: chronicle.v1.ToolKind
+	(ToolOutcome)(0),              // 3: chronicle.v1.ToolOutcome
+	(Action)(0),                   // 4: chronicle.v1.Action
+	(RefKind)(0),                  // 5: chronicle.v1.RefKind
+	(PullRequestState)(0),         // 6: chronicle.v1.PullRequestState
+	(UsageBasis)(0),               // 7: chronicle.v1.UsageBasis
+	(*Session)(nil),               // 8: chronicle.v1.Session
+	(*Turn)(nil),                  // 9: chronicle.v1.Turn
+	(*GitState)(nil),              // 10: chronicle.v1.GitState
+	(*Workspace)(nil),             // 11: chronicle.v1.Workspace
+	(*ToolCall)(nil),              // 12: chronicle.v1.ToolCall
+	(*Evidence)(nil),              // 13: chronicle.v1.Evidence
+	(*Edit)(nil),                  // 14: chronicle.v1.Edit
+	(*File)(nil),                  // 15: chronicle.v1.File
+	(*Ref)(nil),                   // 16: chronicle.v1.Ref
+	(*ModelCall)(nil),             // 17: chronicle.v1.ModelCall
+	(*Usage)(nil),                 // 18: chronicle.v1.Usage
+	(*Compaction)(nil),            // 19: chronicle.v1.Compaction
+	(*Checkpoint)(nil),            // 20: chronicle.v1.Checkpoint
+	(*Attachment)(nil),            // 21: chronicle.v1.Attachment
+	(*timestamppb.Timestamp)(nil), // 22: google.protobuf.Timestamp
 }
 var file_chronicle_v1_session_proto_depIdxs = []int32{
-	19, // 0: chronicle.v1.Session.start_time:type_name -> google.protobuf.Timestamp
-	19, // 1: chronicle.v1.Session.end_time:type_name -> google.protobuf.Timestamp
-	12, // 2: chronicle.v1.Session.files:type_name -> chronicle.v1.File
-	13, // 3: chronicle.v1.Session.refs:type_name -> chronicle.v1.Ref
-	15, // 4: chronicle.v1.Session.usage:type_name -> chronicle.v1.Usage
-	17, // 5: chronicle.v1.Session.checkpoints:type_name -> chronicle.v1.Checkpoint
-	19, // 6: chronicle.v1.Turn.time:type_name -> google.protobuf.Timestamp
-	19, // 7: chronicle.v1.Turn.end_time:type_name -> google.protobuf.Timestamp
-	10, // 8: chronicle.v1.Turn.tool_calls:type_name -> chronicle.v1.ToolCall
-	12, // 9: chronicle.v1.Turn.files:type_name -> chronicle.v1.File
-	13, // 10: chronicle.v1.Turn.refs:type_name -> chronicle.v1.Ref
-	14, // 11: chronicle.v1.Turn.model_calls:type_name -> chronicle.v1.ModelCall
-	15, // 12: chronicle.v1.Turn.usage:type_name -> chronicle.v1.Usage
-	16, // 13: chronicle.v1.Turn.compactions:type_name -> chronicle.v1.Compaction
-	17, // 14: chronicle.v1.Turn.checkpoints:type_name -> chronicle.v1.Checkpoint
-	18, // 15: chronicle.v1.Turn.attachments:type_name -> chronicle.v1.Attachment
-	0,  // 16: chronicle.v1.Turn.outcome:type_name -> chronicle.v1.TurnOutcome
-	9,  // 17: chronicle.v1.Turn.workspace:type_name -> chronicle.v1.Workspace
-	1,  // 18: chronicle.v1.ToolCall.kind:type_name -> chronicle.v1.ToolKind
-	2,  // 19: chronicle.v1.ToolCall.outcome:type_name -> chronicle.v1.ToolOutcome
-	3,  // 20: chronicle.v1.ToolCall.actions:type_name -> chronicle.v1.Action
-	11, // 21: chronicle.v1.ToolCall.evidence:type_name -> chronicle.v1.Evidence
-	4,  // 22: chronicle.v1.Ref.kind:type_name -> chronicle.v1.RefKind
-	5,  // 23: chronicle.v1.Ref.state:type_name -> chronicle.v1.PullRequestState
-	19, // 24: chronicle.v1.Ref.state_time:type_name -> google.protobuf.Timestamp
-	19, // 25: chronicle.v1.Ref.close_time:type_name -> google.protobuf.Timestamp
-	19, // 26: chronicle.v1.ModelCall.time:type_name -> google.protobuf.Timestamp
-	15, // 27: chronicle.v1.ModelCall.usage:type_name -> chronicle.v1.Usage
-	6,  // 28: chronicle.v1.ModelCall.basis:type_name -> chronicle.v1.UsageBasis
-	19, // 29: chronicle.v1.Compaction.time:type_name -> google.protobuf.Timestamp
-	19, // 30: chronicle.v1.Checkpoint.time:type_name -> google.protobuf.Timestamp
-	31, // [31:31] is the sub-list for method output_type
-	31, // [31:31] is the sub-list for method input_type
-	31, // [31:31] is the sub-list for extension type_name
-	31, // [31:31] is the sub-list for extension extendee
-	0,  // [0:31] is the sub-list for field type_name
+	22, // 0: chronicle.v1.Session.start_time:type_name -> google.protobuf.Timestamp
+	22, // 1: chronicle.v1.Session.end_time:type_name -> google.protobuf.Timestamp
+	15, // 2: chronicle.v1.Session.files:type_name -> chronicle.v1.File
+	16, // 3: chronicle.v1.Session.refs:type_name -> chronicle.v1.Ref
+	18, // 4: chronicle.v1.Session.usage:type_name -> chronicle.v1.Usage
+	20, // 5: chronicle.v1.Session.checkpoints:type_name -> chronicle.v1.Checkpoint
+	22, // 6: chronicle.v1.Turn.time:type_name -> google.protobuf.Timestamp
+	22, // 7: chronicle.v1.Turn.end_time:type_name -> google.protobuf.Timestamp
+	12, // 8: chronicle.v1.Turn.tool_calls:type_name -> chronicle.v1.ToolCall
+	15, // 9: chronicle.v1.Turn.files:type_name -> chronicle.v1.File
+	16, // 10: chronicle.v1.Turn.refs:type_name -> chronicle.v1.Ref
+	17, // 11: chronicle.v1.Turn.model_calls:type_name -> chronicle.v1.ModelCall
+	18, // 12: chronicle.v1.Turn.usage:type_name -> chronicle.v1.Usage
+	19, // 13: chronicle.v1.Turn.compactions:type_name -> chronicle.v1.Compaction
+	20, // 14: chronicle.v1.Turn.checkpoints:type_name -> chronicle.v1.Checkpoint
+	21, // 15: chronicle.v1.Turn.attachments:type_name -> chronicle.v1.Attachment
+	1,  // 16: chronicle.v1.Turn.outcome:type_name -> chronicle.v1.TurnOutcome
+	11, // 17: chronicle.v1.Turn.workspace:type_name -> chronicle.v1.Workspace
+	10, // 18: chronicle.v1.Turn.git:type_name -> chronicle.v1.GitState
+	0,  // 19: chronicle.v1.GitState.edits:type_name -> chronicle.v1.EditState
+	22, // 20: chronicle.v1.GitState.commit_time:type_name -> google.protobuf.Timestamp
+	2,  // 21: chronicle.v1.ToolCall.kind:type_name -> chronicle.v1.ToolKind
+	3,  // 22: chronicle.v1.ToolCall.outcome:type_name -> chronicle.v1.ToolOutcome
+	4,  // 23: chronicle.v1.ToolCall.actions:type_name -> chronicle.v1.Action
+	13, // 24: chronicle.v1.ToolCall.evidence:type_name -> chronicle.v1.Evidence
+	14, // 25: chronicle.v1.Evidence.edits:type_name -> chronicle.v1.Edit
+	22, // 26: chronicle.v1.Edit.time:type_name -> google.protobuf.Timestamp
+	5,  // 27: chronicle.v1.Ref.kind:type_name -> chronicle.v1.RefKind
+	6,  // 28: chronicle.v1.Ref.state:type_name -> chronicle.v1.PullRequestState
+	22, // 29: chronicle.v1.Ref.state_time:type_name -> google.protobuf.Timestamp
+	22, // 30: chronicle.v1.Ref.close_time:type_name -> google.protobuf.Timestamp
+	22, // 31: chronicle.v1.Ref.create_time:type_name -> google.protobuf.Timestamp
+	22, // 32: chronicle.v1.Ref.push_time:type_name -> google.protobuf.Timestamp
+	22, // 33: chronicle.v1.ModelCall.time:type_name -> google.protobuf.Timestamp
+	18, // 34: chronicle.v1.ModelCall.usage:type_name -> chronicle.v1.Usage
+	7,  // 35: chronicle.v1.ModelCall.basis:type_name -> chronicle.v1.UsageBasis
+	22, // 36: chronicle.v1.Compaction.time:type_name -> google.protobuf.Timestamp
+	22, // 37: chronicle.v1.Checkpoint.time:type_name -> google.protobuf.Timestamp
+	38, // [38:38] is the sub-list for method output_type
+	38, // [38:38] is the sub-list for method input_type
+	38, // [38:38] is the sub-list for extension type_name
+	38, // [38:38] is the sub-list for extension extendee
+	0,  // [0:38] is the sub-list for field type_name
 }
 
 func init() { file_chronicle_v1_session_proto_init() }
@@ -2112,15 +2398,15 @@ func file_chronicle_v1_session_proto_init() {
 	if File_chronicle_v1_session_proto != nil {
 		return
 	}
-	file_chronicle_v1_session_proto_msgTypes[3].OneofWrappers = []any{}
-	file_chronicle_v1_session_proto_msgTypes[8].OneofWrappers = []any{}
+	file_chronicle_v1_session_proto_msgTypes[4].OneofWrappers = []any{}
+	file_chronicle_v1_session_proto_msgTypes[10].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_chronicle_v1_session_proto_rawDesc), len(file_chronicle_v1_session_proto_rawDesc)),
-			NumEnums:      7,
-			NumMessages:   12,
+			NumEnums:      8,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -49,6 +49,12 @@ func (f Filter) Copy(c *chroniclev1.Copy) int32 {
 		Repository: s.GetRepository(), RepositoryHost: s.GetRepositoryHost(), Branch: s.GetBranch(), Cwd: s.GetCwd(),
 		StartTime: valid(s.GetStartTime()), EndTime: valid(s.GetEndTime()), Refs: p.refs(s.GetRefs()),
 	}
+	c.Notes = bounded(c.GetNotes())
+	for _, note := range c.GetNotes() {
+		p.labels(&note.Repository, &note.Branch)
+		note.TurnTime, note.Refs = valid(note.GetTurnTime()), p.refs(note.GetRefs())
+		p.git(note.GetGit())
+	}
 	c.FilterVersion = f.Secrets.Version()
 	return p.masked
 }
@@ -66,6 +72,7 @@ func (f Filter) Turn(t *chroniclev1.Turn) int32 {
 	t.Skills, t.Subagents, t.Refs = p.list(t.GetSkills(), limits.Line), p.list(t.GetSubagents(), limits.Line), p.refs(t.GetRefs())
 	t.ToolCalls, t.Files, t.Attachments = bounded(t.GetToolCalls()), bounded(t.GetFiles()), bounded(t.GetAttachments())
 	t.Compactions, t.Checkpoints = bounded(t.GetCompactions()), bounded(t.GetCheckpoints())
+	p.git(t.GetGit())
 
 	for _, call := range t.GetToolCalls() {
 		p.labels(&call.Name, &call.ErrorLine)
@@ -162,6 +169,15 @@ func (p *pass) refs(refs []*chroniclev1.Ref) []*chroniclev1.Ref {
 	for _, ref := range refs {
 		p.labels(&ref.Value, &ref.Repository, &ref.Host, &ref.Title, &ref.Branch)
 		ref.StateTime, ref.CloseTime = valid(ref.GetStateTime()), valid(ref.GetCloseTime())
+		ref.CreateTime, ref.PushTime = valid(ref.GetCreateTime()), valid(ref.GetPushTime())
+		ref.Copies = p.list(ref.GetCopies(), limits.Line)
 	}
 	return refs
+}
+
+func (p *pass) git(state *chroniclev1.GitState) {
+	if state != nil {
+		p.labels(&state.PullRequest)
+		state.CommitTime = valid(state.GetCommitTime())
+	}
 }

@@ -77,7 +77,9 @@ func SessionPassages(session *chroniclev1.Session) []Passage {
 func refPassage(ref *chroniclev1.Ref) Passage {
 	p := Passage{Field: chroniclev1.MatchField_MATCH_FIELD_REF, Text: ref.GetTitle(), Label: refs.Name(ref, ""), Made: ref.GetMade()}
 	if ref.GetKind() == chroniclev1.RefKind_REF_KIND_COMMIT {
-		p.Tags = []string{analysis.Commit(ref.GetValue())}
+		for _, sha := range append([]string{ref.GetValue()}, ref.GetCopies()...) {
+			p.Tags = append(p.Tags, analysis.Commit(sha))
+		}
 		return p
 	}
 	p.Tags = []string{analysis.Numbered(ref.GetKind(), ref.GetValue())}

@@ -24,7 +24,9 @@ type Merge struct {
 	described *chroniclev1.Session
 	// placeless is true if the leading copy's source knows no repository or branch.
 	placeless bool
-	totals    totals
+	// notes has the annotations' notes on each turn, by the hash of its leading version.
+	notes  map[uint64][]*chroniclev1.TurnNote
+	totals totals
 }
 
 // New lines up the turns of copies. timeOf gives a turn's time in Unix milliseconds, or false
@@ -41,7 +43,8 @@ func New(copies []*chroniclev1.Copy, timeOf func(hash uint64) (int64, bool)) *Me
 		)
 	})
 	placeless := len(copies) > 1 && copies[0].GetSession().GetRepository()+copies[0].GetSession().GetBranch() == ""
-	return &Merge{slots: align(copies, timeOf), described: describe(copies), placeless: placeless}
+	slots := align(copies, timeOf)
+	return &Merge{slots: slots, described: describe(copies), placeless: placeless, notes: assignNotes(copies, slots, timeOf)}
 }
 
 // Slots returns, for each turn of the session, the hashes of its versions, the leading one first.
@@ -63,6 +66,7 @@ func (m *Merge) Turn(slot []uint64, turns map[uint64]*chroniclev1.Turn) *chronic
 	if m.placeless {
 		turn = locate(turn, m.described)
 	}
+	turn = annotate(turn, m.notes[slot[0]])
 	m.totals.add(turn)
 	return turn
 }
