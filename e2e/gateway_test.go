@@ -16,7 +16,6 @@ import (
 
 	"github.com/chronicle/chronicle/e2e/cluster"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/logtest"
 )
 
 // upload is a session with a turn for each prompt, an hour ago.
@@ -136,22 +135,4 @@ func TestGateway(t *testing.T) {
 			assert.Equal(t, http.StatusOK, cluster.Get(pair[1], c.Token("patient-"+c.Prefix)).Status)
 		}
 	})
-}
-
-func TestWithoutAuthenticationOnlyThisMachineIsServed(t *testing.T) {
-	laptop := cluster.NewLaptop(t)
-	for _, flag := range []string{"--http", "--grpc"} {
-		_, stderr, err := laptop.Try("serve", flag, "0.0.0.0:0")
-		require.Error(t, err)
-		assert.Contains(t, stderr, "CHRONICLE_AUTH_SECRET")
-	}
-
-	log := logtest.Said("the godwit errand")
-	server := cluster.Serve(t, laptop.Write(log).Env, "--http", "127.0.0.1:0")
-	url := "http://" + server.Address("http") + "/v1/search?query=godwit"
-	require.Eventually(t, func() bool { return bytes.Contains(cluster.Get(url, "").Body, []byte(log.ID)) }, 30*time.Second, 20*time.Millisecond, "it imports by itself")
-	assert.Equal(t, http.StatusForbidden, cluster.Do(http.MethodGet, url, "", nil, "Host", "rebound.example.com").Status)
-	assert.Equal(t, http.StatusForbidden, cluster.Do(http.MethodGet, url, "", nil, "Origin", "https://other.example.com").Status)
-	assert.Empty(t, server.Address("grpc"), "it listens only where it was told to")
-	assert.NoError(t, server.Stop())
 }

@@ -19,7 +19,8 @@ func (a *app) serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "serve [ingest|search|insights|gateway]", Short: "Run the services, or one of them",
 		Long: "Run all four services in one process, or one of them beside the others.\n" +
-			"With no authentication it serves this machine's own history, on loopback only, and keeps it fresh.",
+			"With no authentication it serves this machine's own history, on loopback only, and keeps it fresh.\n" +
+			"Callers then send the bearer token that it writes to serve.token in the data folder.",
 		Example: "  chronicle serve\n  chronicle serve search --grpc :7421 --elasticsearch https://es.example.com:9200",
 		Args:    cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
 	}

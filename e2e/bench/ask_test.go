@@ -51,13 +51,13 @@ func BenchmarkWarmQuestion(b *testing.B) {
 	l.Run("reindex", "--embed")
 
 	server := cluster.Serve(b, l.Env, "--http", "127.0.0.1:0")
-	url, common := "http://"+server.Address("http"), kind{"common", 16}
+	url, token, common := "http://"+server.Address("http"), l.ServeToken(), kind{"common", 16}
 	searched := percentile(sample(60, func(i int) {
-		require.Equal(b, http.StatusOK, cluster.Get(url+"/v1/search?limit=20&query="+common.word(i), "").Status)
+		require.Equal(b, http.StatusOK, cluster.Get(url+"/v1/search?limit=20&query="+common.word(i), token).Status)
 	}), 50)
 	asked := percentile(sample(60, func(i int) {
 		body := `{"question": "Have I worked on anything related to ` + common.word(i) + " " + generate.Word(300+i) + `?"}`
-		require.Contains(b, string(cluster.Do(http.MethodPost, url+"/v1/ask", "", []byte(body)).Body), "resumeCommand")
+		require.Contains(b, string(cluster.Do(http.MethodPost, url+"/v1/ask", token, []byte(body)).Body), "resumeCommand")
 	}), 50)
 	b.Logf("a question %v, a common word %v: %.2f, in %.0f MiB", asked, searched, ratio(asked, searched), server.Memory("VmHWM"))
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/metadata"
 
 	"github.com/chronicle/chronicle/e2e/cluster"
 	"github.com/chronicle/chronicle/e2e/generate"
@@ -82,12 +83,14 @@ func BenchmarkLaptop(b *testing.B) {
 	conn, err := grpc.NewClient(server.Address("grpc"), grpc.WithTransportCredentials(insecure.NewCredentials()))
 	require.NoError(b, err)
 	defer conn.Close()
+	token := l.ServeToken()
+	ctx := metadata.AppendToOutgoingContext(b.Context(), "authorization", "Bearer "+token)
 	for _, k := range []kind{{"rare", 30_000}, {"common", 16}} {
 		report(k.name+" word, REST p95", percentile(sample(200, func(i int) {
-			require.Equal(b, http.StatusOK, cluster.Get("http://"+server.Address("http")+"/v1/search?limit=20&query="+k.word(i), "").Status)
+			require.Equal(b, http.StatusOK, cluster.Get("http://"+server.Address("http")+"/v1/search?limit=20&query="+k.word(i), token).Status)
 		}), 95))
 		report(k.name+" word, gRPC p95", percentile(sample(200, func(i int) {
-			_, err := chroniclev1.NewSearchServiceClient(conn).Search(b.Context(), &chroniclev1.SearchRequest{Query: k.word(i), Limit: 20})
+			_, err := chroniclev1.NewSearchServiceClient(conn).Search(ctx, &chroniclev1.SearchRequest{Query: k.word(i), Limit: 20})
 			require.NoError(b, err)
 		}), 95))
 	}

@@ -38,6 +38,13 @@ func NewLaptop(t testing.TB, env ...string) *Laptop {
 // StorePath returns where the laptop's database is.
 func (l *Laptop) StorePath() string { return filepath.Join(l.Home, "chronicle", "chronicle.db") }
 
+// ServeToken returns the token that `serve` demands on a laptop, once it has started.
+func (l *Laptop) ServeToken() string {
+	token, err := os.ReadFile(filepath.Join(l.Home, "chronicle", "serve.token"))
+	require.NoError(l.t, err)
+	return strings.TrimSpace(string(token))
+}
+
 // Write puts logs where the Copilot CLI keeps them.
 func (l *Laptop) Write(logs ...*logtest.Log) *Laptop {
 	for _, log := range logs {

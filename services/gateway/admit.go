@@ -18,9 +18,6 @@ import (
 // no token goes on to its service, which knows whether it needs one; but not on a laptop, whose
 // services take anyone for their owner.
 func (g *gateway) admit(next http.Handler) http.Handler {
-	if g.Verifier == nil {
-		return next
-	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		token := auth.Bearer(r.Header.Get("Authorization"))
 		if token == "" && r.Method == http.MethodGet && g.Laptop == nil {
@@ -43,7 +40,7 @@ func (g *gateway) admit(next http.Handler) http.Handler {
 	})
 }
 
-// thisMachineOnly stands in for authentication. The listener is on loopback, so what is left to
+// thisMachineOnly guards a server without accounts. The listener is on loopback, so what is left to
 // refuse is a web page: one on another origin, or one whose name was rebound to this machine.
 func (g *gateway) thisMachineOnly(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -19,17 +19,14 @@ type Laptop = web.Laptop
 
 // pages is the web view. Its visitors are held to the same rate as the API's callers.
 func (g *gateway) pages() http.Handler {
-	o := web.Options{Services: g.Services, Verifier: auth.Local{}, Provider: g.Provider, Laptop: g.Laptop, Now: time.Now}
-	if g.Verifier != nil {
-		o.Verifier = auth.VerifierFunc(func(ctx context.Context, token string) (auth.Caller, error) {
-			caller, err := g.Verifier.Verify(ctx, token)
-			if err == nil && g.limiter.wait(ctx, caller.User) > 0 {
-				return auth.Caller{}, status.Errorf(codes.ResourceExhausted, "over the limit of %d requests a second", g.Settings.RateLimit)
-			}
-			return caller, err
-		})
-	}
-	return web.New(o)
+	limited := auth.VerifierFunc(func(ctx context.Context, token string) (auth.Caller, error) {
+		caller, err := g.Verifier.Verify(ctx, token)
+		if err == nil && g.limiter.wait(ctx, caller.User) > 0 {
+			return auth.Caller{}, status.Errorf(codes.ResourceExhausted, "over the limit of %d requests a second", g.Settings.RateLimit)
+		}
+		return caller, err
+	})
+	return web.New(web.Options{Services: g.Services, Verifier: limited, NoAccounts: g.NoAccounts, Provider: g.Provider, Laptop: g.Laptop, Now: time.Now})
 }
 
 // mcp is the MCP server, on streamable HTTP.

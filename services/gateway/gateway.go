@@ -23,8 +23,11 @@ import (
 type Options struct {
 	// Services reaches every service.
 	Services grpc.ClientConnInterface
-	// Verifier recognises callers. If it is nil there is no authentication, and only this machine is served.
+	// Verifier recognises callers.
 	Verifier auth.Verifier
+	// NoAccounts is set if the only caller is the owner of this machine, with the server's own token.
+	// Other machines are then not served, and there is no rate limit.
+	NoAccounts bool
 	// Provider is where the web view's visitors sign in, if there is one.
 	Provider *sso.Provider
 	// Laptop is set if the gateway is one person's.
@@ -44,6 +47,9 @@ type gateway struct {
 
 // New returns the gateway's handler.
 func New(ctx context.Context, o Options) (http.Handler, error) {
+	if o.NoAccounts {
+		o.Settings.RateLimit = 0
+	}
 	g := &gateway{Options: o, rest: newRESTMux(), limiter: newLimiter(o.Redis, o.Settings)}
 	routes, err := g.routes(ctx)
 	if err != nil {
@@ -63,7 +69,7 @@ func New(ctx context.Context, o Options) (http.Handler, error) {
 			MaxAge:         600,
 		}).Handler(handler)
 	}
-	if o.Verifier == nil {
+	if o.NoAccounts {
 		handler = g.thisMachineOnly(handler)
 	}
 	isProbe := func(r *http.Request) bool { return slices.Contains([]string{"/healthz", "/readyz"}, r.URL.Path) }

@@ -24,6 +24,7 @@ func StorePath(home string) string { return filepath.Join(home, "chronicle.db") 
 type Embedded struct {
 	node  *node
 	store *search.SQLite
+	conn  grpc.ClientConnInterface
 }
 
 // Open starts the services on the store under the home folder.
@@ -67,11 +68,11 @@ func embed(ctx context.Context, store *search.SQLite, settings config.Config, lo
 		return nil, errors.Join(err, n.Close())
 	}
 	go n.servers[0].Serve(listener) //nolint:errcheck // it returns only once it is stopped
-	return &Embedded{node: n, store: store}, nil
+	return &Embedded{node: n, store: store, conn: n.services}, nil
 }
 
 // Conn reaches all the services.
-func (e *Embedded) Conn() grpc.ClientConnInterface { return e.node.services }
+func (e *Embedded) Conn() grpc.ClientConnInterface { return e.conn }
 
 // StoreID identifies the database. One that was deleted or rebuilt has a new id.
 func (e *Embedded) StoreID() string { return e.store.StoreID() }

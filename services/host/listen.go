@@ -23,7 +23,7 @@ const DefaultHTTP = "127.0.0.1:7420"
 // listen opens an address. Without authentication, that must be on loopback.
 func (s *server) listen(protocol, address string) (net.Listener, error) {
 	if host, _, _ := net.SplitHostPort(address); !s.settings.Auth.Enabled() && !rpc.IsLoopback(host) {
-		return nil, fmt.Errorf("without authentication, anyone who can reach %s could read everything; listen on 127.0.0.1, or set CHRONICLE_AUTH_SECRET", address)
+		return nil, fmt.Errorf("without authentication, only this machine is served, and %s is open to others; listen on 127.0.0.1, or set CHRONICLE_AUTH_SECRET", address)
 	}
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
@@ -38,9 +38,9 @@ func (s *server) listenHTTP(ctx context.Context) error {
 	if !s.runs(Gateway) || addresses.HTTP == "" && addresses.GRPC != "" && len(s.roles) > 1 {
 		return nil
 	}
-	options := gateway.Options{Services: s.services, Redis: s.redis, Settings: s.settings.Gateway, Ready: s.ready}
-	if s.settings.Auth.Enabled() {
-		options.Verifier = s.guard.Verifier
+	options := gateway.Options{
+		Services: s.services, Verifier: s.guard.Verifier, NoAccounts: !s.settings.Auth.Enabled(),
+		Redis: s.redis, Settings: s.settings.Gateway, Ready: s.ready,
 	}
 	if oidc := s.settings.Auth.OIDC; oidc.Issuer != "" {
 		options.Provider = sso.New(oidc, s.now)

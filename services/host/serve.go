@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -47,6 +48,8 @@ type server struct {
 	endpoints []func() error
 	// edge is the gateway's HTTP server, if it runs here.
 	edge *http.Server
+	// token is set if there is no authentication.
+	token serveToken
 }
 
 // Serve runs until the context ends, and then finishes the calls under way.
@@ -75,6 +78,9 @@ func Serve(ctx context.Context, o ServeOptions) (err error) {
 		return err
 	}
 	o.Log.Info("started", "version", version.String(), "roles", o.Roles, "authentication", o.Settings.Auth.Enabled())
+	if s.token != "" {
+		o.Log.Info("callers must send the bearer token in this file", "path", filepath.Join(o.Settings.Home, serveTokenFile))
+	}
 	return s.run(ctx)
 }
 
@@ -92,6 +98,11 @@ func (s *server) start(ctx context.Context, o ServeOptions) (err error) {
 	if s.guard, err = s.newGuard(ctx); err != nil {
 		return err
 	}
+	if !s.settings.Auth.Enabled() {
+		if err := s.demandServeToken(); err != nil {
+			return err
+		}
+	}
 	if s.guard.IngestCredential == "" && (s.runs(Ingest) || s.runs(Search)) {
 		return errors.New("services that run apart need auth.secret or auth.ingest_secret, by which search knows ingest")
 	}
@@ -107,7 +118,8 @@ func (s *server) start(ctx context.Context, o ServeOptions) (err error) {
 			return err
 		}
 		if file != nil && len(s.roles) == len(Roles) && !s.settings.Auth.Enabled() && o.Laptop != nil {
-			s.background = append(s.background, func(ctx context.Context) { o.Laptop(ctx, &Embedded{node: s.node, store: file}) })
+			embedded := &Embedded{node: s.node, store: file, conn: bearing{s.services, s.token}}
+			s.background = append(s.background, func(ctx context.Context) { o.Laptop(ctx, embedded) })
 		}
 	}
 

@@ -20,7 +20,7 @@ export async function signIn(history: History): Promise<void> {
   const server = serverURL(typed);
   const pasted = await vscode.window.showInputBox({
     title: "Sign in to Chronicle",
-    prompt: `Paste a token. You can create one on [the server's Connect page](${server}/connect).`,
+    prompt: `Paste a token. You can create one on [the server's Connect page](${server}/connect). A plain "chronicle serve" has its own in serve.token.`,
     password: true,
     ignoreFocusOut: true,
   });

@@ -70,9 +70,9 @@ func (s *site) refused(v *visit, next string, err error) error {
 
 func (s *site) askToSignIn(v *visit, next string, cause error) error {
 	form := struct {
-		Next, Cause string
-		Provider    bool
-	}{Next: ownPath(next), Provider: s.Provider != nil}
+		Next, Cause          string
+		Provider, NoAccounts bool
+	}{Next: ownPath(next), Provider: s.Provider != nil, NoAccounts: s.NoAccounts}
 	if cause != nil {
 		form.Cause = sentence(rpc.Message(cause))
 	}
