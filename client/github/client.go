@@ -2,10 +2,8 @@
 package github
 
 import (
-	"cmp"
 	"context"
 	"net/url"
-	"os/exec"
 	"strings"
 
 	"github.com/google/go-github/v93/github"
@@ -31,19 +29,6 @@ func Connect(ctx context.Context, settings config.GitHub, getenv func(string) st
 		return nil, nil
 	}
 	return newClient(settings, token)
-}
-
-// findToken looks where gh does, and then asks gh.
-func findToken(ctx context.Context, host string, getenv func(string) string) string {
-	token := cmp.Or(getenv("GH_TOKEN"), getenv("GITHUB_TOKEN"))
-	if host != publicHost {
-		token = cmp.Or(getenv("GH_ENTERPRISE_TOKEN"), getenv("GITHUB_ENTERPRISE_TOKEN"), token)
-	}
-	if token == "" {
-		printed, _ := exec.CommandContext(ctx, "gh", "auth", "token", "--hostname", host).Output() // gh may be absent or signed out
-		token = string(printed)
-	}
-	return strings.TrimSpace(token)
 }
 
 func newClient(settings config.GitHub, token string, options ...github.ClientOptionsFunc) (*github.Client, error) {
