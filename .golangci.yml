@@ -4,6 +4,7 @@ linters:
   enable:
     - bodyclose
     - errorlint
+    - forbidigo
     - gocritic
     - misspell
     - nilerr
@@ -12,6 +13,12 @@ linters:
     - rowserrcheck
     - unconvert
     - usestdlibvars
+  settings:
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^(redact\.New|config\.Redaction)$
+          msg: Use the filter that the host passes in, which has the organisation's own rules.
   exclusions:
     generated: strict
     presets: [std-error-handling]
@@ -19,6 +26,8 @@ linters:
       - path: _test\.go
         linters: [revive]
         text: context-as-argument
+      - path: _test\.go|internal/(redact|config)/
+        linters: [forbidigo]
 formatters:
   enable: [gofmt, goimports]
   settings:

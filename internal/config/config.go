@@ -69,6 +69,10 @@ type Redaction struct {
 	Rules []redact.Rule `yaml:"rules"`
 }
 
+// Filter returns the secret filter with these rules. The linter allows no other way to make one, so
+// that no text is stored or sent with only the built-in rules applied.
+func (r Redaction) Filter() (*redact.Filter, error) { return redact.New(r.Rules) }
+
 // Listen is the addresses that a service listens on. An empty one is not opened.
 type Listen struct {
 	HTTP    string `yaml:"http"`

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/chronicle/chronicle/internal/exclusion"
-	"github.com/chronicle/chronicle/internal/redact"
 )
 
 const longestText = 100_000
@@ -57,7 +56,7 @@ func (c Config) Validate() error {
 
 	v.check(c.Keep.Prompt > 0 && c.Keep.Prompt <= longestText, "keep.prompt", "must be from 1 to %d", longestText)
 	v.check(c.Keep.Response > 0 && c.Keep.Response <= longestText, "keep.response", "must be from 1 to %d", longestText)
-	_, err := redact.New(c.Redaction.Rules)
+	_, err := c.Redaction.Filter()
 	v.check(err == nil, "redaction.rules", "is wrong: %v", err)
 
 	c.Auth.validate(v)

@@ -1,5 +1,6 @@
-// Package openai calls the embeddings and chat routes of an OpenAI-compatible server. Its errors
-// never quote the server's reply, which can quote the request.
+// Package openai calls the embeddings and chat routes of an OpenAI-compatible server. All text
+// passes through the secret filter on its way out. Errors never quote the server's reply, which can
+// quote the request.
 package openai
 
 import (
@@ -16,6 +17,7 @@ import (
 	"time"
 
 	"github.com/chronicle/chronicle/internal/config"
+	"github.com/chronicle/chronicle/internal/redact"
 )
 
 const (
@@ -26,7 +28,16 @@ const (
 )
 
 // A Client calls one model.
-type Client struct{ config.Endpoint }
+type Client struct {
+	endpoint config.Endpoint
+	secrets  *redact.Filter
+}
+
+// New returns a client that masks secrets in all that it sends.
+func New(endpoint config.Endpoint, secrets *redact.Filter) Client { return Client{endpoint, secrets} }
+
+// Model names the model.
+func (c Client) Model() string { return c.endpoint.Model }
 
 // A redirect could take the history to another host.
 var web = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
@@ -39,7 +50,11 @@ func (c Client) Embed(ctx context.Context, texts []string) ([][]float32, error) 
 			Embedding []float32
 		}
 	}
-	if err := c.post(ctx, "embeddings", map[string]any{"model": c.Model, "input": texts, "encoding_format": "float"}, &reply); err != nil {
+	input, err := c.masked(texts)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.post(ctx, "embeddings", map[string]any{"model": c.Model(), "input": input, "encoding_format": "float"}, &reply); err != nil {
 		return nil, err
 	}
 	if len(reply.Data) != len(texts) {
@@ -57,7 +72,7 @@ func (c Client) Embed(ctx context.Context, texts []string) ([][]float32, error) 
 
 // Chat returns what the model makes of data, which it gets as JSON, apart from its instructions.
 func (c Client) Chat(ctx context.Context, instructions string, data any) (string, error) {
-	encoded, err := json.Marshal(data)
+	encoded, err := c.masked(data)
 	if err != nil {
 		return "", err
 	}
@@ -68,7 +83,7 @@ func (c Client) Chat(ctx context.Context, instructions string, data any) (string
 		}
 	}
 	messages := []map[string]string{{"role": "system", "content": instructions}, {"role": "user", "content": string(encoded)}}
-	switch err := c.post(ctx, "chat/completions", map[string]any{"model": c.Model, "messages": messages}, &reply); {
+	switch err := c.post(ctx, "chat/completions", map[string]any{"model": c.Model(), "messages": messages}, &reply); {
 	case err != nil:
 		return "", err
 	case len(reply.Choices) == 0 || strings.TrimSpace(reply.Choices[0].Message.Content) == "":
@@ -85,7 +100,7 @@ func (c Client) post(ctx context.Context, route string, request, reply any) erro
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, c.Timeout, fmt.Errorf("the endpoint did not answer within %s", c.Timeout))
+	ctx, cancel := context.WithTimeoutCause(ctx, c.endpoint.Timeout, fmt.Errorf("the endpoint did not answer within %s", c.endpoint.Timeout))
 	defer cancel()
 	for attempt, pause := 1, firstPause; ; attempt, pause = attempt+1, 3*pause {
 		err := c.exchange(ctx, route, body, reply)
@@ -114,7 +129,7 @@ func (r refusal) Error() string {
 }
 
 func (c Client) exchange(ctx context.Context, route string, body []byte, reply any) error {
-	address, err := url.JoinPath(c.URL, route)
+	address, err := url.JoinPath(c.endpoint.URL, route)
 	if err != nil {
 		return errors.New("the endpoint's URL is malformed")
 	}
@@ -123,7 +138,7 @@ func (c Client) exchange(ctx context.Context, route string, body []byte, reply a
 		return err
 	}
 	request.Header.Set("Content-Type", "application/json")
-	if key := strings.TrimSpace(string(c.APIKey)); key != "" {
+	if key := strings.TrimSpace(string(c.endpoint.APIKey)); key != "" {
 		request.Header.Set("Authorization", "Bearer "+key)
 	}
 	response, err := web.Do(request)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/chronicle/chronicle/internal/redact"
 	"github.com/chronicle/chronicle/services/ingest"
 )
 
@@ -11,17 +12,13 @@ import (
 // pass is not enough: during a rolling update, older replicas go on writing.
 const refilterEvery = 10 * time.Minute
 
-func (n *node) registerIngest() (err error) {
-	n.ingest, err = ingest.New(ingest.Options{
+func (n *node) registerIngest(secrets *redact.Filter) {
+	n.ingest = ingest.New(ingest.Options{
 		Search: n.services, Credential: n.guard.IngestCredential,
-		Keep: n.settings.Keep, Rules: n.settings.Redaction.Rules, Exclusions: n.settings.Policy.Exclusions(),
+		Keep: n.settings.Keep, Secrets: secrets, Exclusions: n.settings.Policy.Exclusions(),
 	})
-	if err != nil {
-		return err
-	}
 	n.ingest.Register(n.servers)
 	n.background = append(n.background, n.refilter)
-	return nil
 }
 
 func (n *node) refilter(ctx context.Context) {

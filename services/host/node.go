@@ -66,21 +66,24 @@ func (n *node) newServer(options ...grpc.ServerOption) *grpc.Server {
 
 // register starts this process's services on its servers. The search service is open already.
 func (n *node) register() error {
+	secrets, err := n.settings.Redaction.Filter()
+	if err != nil {
+		return err
+	}
 	if n.runs(Search) {
 		if err := n.search.SetTotals(n.settings.Insights); err != nil {
 			return err
 		}
 		n.search.Register(n.servers)
-		n.registerRetrieval()
+		n.registerRetrieval(secrets)
 	}
-	var err error
 	if n.runs(Ingest) {
-		err = n.registerIngest()
+		n.registerIngest(secrets)
 	}
-	if n.runs(Insights) && err == nil {
-		err = n.registerInsights()
+	if n.runs(Insights) {
+		return n.registerInsights(secrets)
 	}
-	return err
+	return nil
 }
 
 // Close stops the servers at once, and releases what the node opened.

@@ -1,9 +1,12 @@
 package host
 
-import "github.com/chronicle/chronicle/services/search"
+import (
+	"github.com/chronicle/chronicle/internal/redact"
+	"github.com/chronicle/chronicle/services/search"
+)
 
-func (n *node) registerRetrieval() {
-	n.retrieval = search.NewRetrieval(n.search, n.settings.Embedding)
+func (n *node) registerRetrieval(secrets *redact.Filter) {
+	n.retrieval = search.NewRetrieval(n.search, n.settings.Embedding, secrets)
 	n.retrieval.Register(n.servers)
 	n.closers = append(n.closers, n.retrieval)
 }

@@ -22,7 +22,7 @@ type Options struct {
 	Search     grpc.ClientConnInterface
 	Credential string
 	Keep       config.Keep
-	Rules      []redact.Rule
+	Secrets    *redact.Filter
 	Exclusions *chroniclev1.Exclusions
 }
 
@@ -41,21 +41,17 @@ type Service struct {
 }
 
 // New returns the service.
-func New(o Options) (*Service, error) {
-	secrets, err := redact.New(o.Rules)
-	if err != nil {
-		return nil, err
-	}
+func New(o Options) *Service {
 	s := &Service{
 		store: chroniclev1.NewStoreServiceClient(o.Search), spans: chroniclev1.NewSpanStoreServiceClient(o.Search), credential: o.Credential,
-		filter: filter.Filter{Secrets: secrets, Keep: o.Keep}, exclusions: o.Exclusions,
+		filter: filter.Filter{Secrets: o.Secrets, Keep: o.Keep}, exclusions: o.Exclusions,
 	}
 	// Creating an instrument fails only for a malformed name, and still returns one that works.
 	meter := otel.Meter("chronicle/ingest")
 	s.uploads, _ = meter.Int64Counter("chronicle.ingest.uploads", metric.WithDescription("Uploads received, by outcome."))
 	s.turns, _ = meter.Int64Counter("chronicle.ingest.turns", metric.WithDescription("Turns stored."))
 	s.secrets, _ = meter.Int64Counter("chronicle.ingest.redactions", metric.WithDescription("Secrets masked."))
-	return s, nil
+	return s
 }
 
 // Register adds the service to a server.

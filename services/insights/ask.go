@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"google.golang.org/grpc"
 
@@ -13,8 +14,10 @@ import (
 	"github.com/chronicle/chronicle/internal/agent"
 	"github.com/chronicle/chronicle/internal/auth"
 	"github.com/chronicle/chronicle/internal/config"
+	"github.com/chronicle/chronicle/internal/openai"
 	"github.com/chronicle/chronicle/internal/period"
 	"github.com/chronicle/chronicle/internal/pricing"
+	"github.com/chronicle/chronicle/internal/redact"
 	"github.com/chronicle/chronicle/services/insights/internal/answer"
 	"github.com/chronicle/chronicle/services/insights/internal/question"
 	"github.com/chronicle/chronicle/services/insights/internal/writer"
@@ -28,15 +31,16 @@ type Asker struct {
 
 	reports   *Service
 	retrieval chroniclev1.RetrievalServiceClient
+	secrets   *redact.Filter
 	// writer is nil if there is no chat model.
 	writer *writer.Writer
 }
 
 // NewAsker adds questions to a service. search is the connection that the service was given.
-func NewAsker(reports *Service, search grpc.ClientConnInterface, chat config.Endpoint, redaction config.Redaction) *Asker {
-	a := &Asker{reports: reports, retrieval: chroniclev1.NewRetrievalServiceClient(search)}
+func NewAsker(reports *Service, search grpc.ClientConnInterface, chat config.Endpoint, secrets *redact.Filter) *Asker {
+	a := &Asker{reports: reports, retrieval: chroniclev1.NewRetrievalServiceClient(search), secrets: secrets}
 	if chat.URL != "" {
-		a.writer = writer.New(chat, redaction.Rules)
+		a.writer = writer.New(openai.New(chat, secrets))
 	}
 	return a
 }
@@ -62,6 +66,10 @@ type inquiry struct {
 
 // Ask implements AskService.
 func (a *Asker) Ask(ctx context.Context, request *chroniclev1.AskRequest) (*chroniclev1.AskResponse, error) {
+	// Reading a question takes it apart, after which the filter would miss a secret that is known by the words around it.
+	if utf8.RuneCountInString(request.GetQuestion()) <= question.Longest { // a longer one is refused
+		request.Question, _ = a.secrets.Redact(request.GetQuestion())
+	}
 	in, err := a.read(ctx, request)
 	if err != nil {
 		return nil, err

@@ -82,8 +82,9 @@ func (o setup) start(t testing.TB) *fixture {
 		verifier, o.settings.MinTeamSize = store.Govern(config.Auth{Secret: secret}), 5
 		require.NoError(t, store.SetTotals(o.settings))
 	}
-	intake, err := ingest.New(ingest.Options{Search: conn, Credential: credential, Keep: config.Default().Keep})
+	secrets, err := config.Default().Redaction.Filter()
 	require.NoError(t, err)
+	intake := ingest.New(ingest.Options{Search: conn, Credential: credential, Keep: config.Default().Keep, Secrets: secrets})
 	f.service, err = New(Options{Search: conn, Redis: o.redis, Settings: o.settings, Now: now, Log: log})
 	require.NoError(t, err)
 

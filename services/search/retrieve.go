@@ -13,6 +13,7 @@ import (
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/auth"
 	"github.com/chronicle/chronicle/internal/config"
+	"github.com/chronicle/chronicle/internal/redact"
 	"github.com/chronicle/chronicle/services/search/internal/embedding"
 	"github.com/chronicle/chronicle/services/search/internal/query"
 	"github.com/chronicle/chronicle/services/search/internal/semantic"
@@ -32,13 +33,14 @@ type Retrieval struct {
 	service *Service
 	models  *embedding.Loader
 	index   *semantic.Index
+	secrets *redact.Filter
 }
 
 // NewRetrieval adds retrieval by meaning to a service, and has Maintain embed its turns. The model
 // is opened when it is first needed.
-func NewRetrieval(s *Service, settings config.Embedding) *Retrieval {
-	models := embedding.NewLoader(settings)
-	r := &Retrieval{service: s, models: models, index: semantic.New(s.store, models)}
+func NewRetrieval(s *Service, settings config.Embedding, secrets *redact.Filter) *Retrieval {
+	models := embedding.NewLoader(settings, secrets)
+	r := &Retrieval{service: s, models: models, index: semantic.New(s.store, models), secrets: secrets}
 	s.chores["embed turns"], s.chores["drop unused vectors"] = r.index.KeepUp, r.index.Tidy
 	return r
 }
@@ -62,7 +64,9 @@ func (r *Retrieval) Retrieve(ctx context.Context, request *chroniclev1.RetrieveR
 	}
 	// Keywords that Search would refuse, as too many or as no words at all, leave it to the meaning.
 	keywords, _ := query.Parse(cmp.Or(request.GetKeywords(), request.GetTopic()))
-	result, err := r.index.Retrieve(ctx, request.GetTopic(), keywords.Clauses, filter, int(cmp.Or(request.GetLimit(), defaultFindings)))
+	// The topic is cut to size before it is embedded, and the filter would not know half a secret.
+	topic, _ := r.secrets.Redact(request.GetTopic())
+	result, err := r.index.Retrieve(ctx, topic, keywords.Clauses, filter, int(cmp.Or(request.GetLimit(), defaultFindings)))
 	if err != nil {
 		return nil, toStatus(err)
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/chronicle/chronicle/internal/auth"
 	"github.com/chronicle/chronicle/internal/config"
 	"github.com/chronicle/chronicle/internal/modeltest"
+	"github.com/chronicle/chronicle/internal/redact"
 	"github.com/chronicle/chronicle/internal/rpc"
 )
 
@@ -25,7 +26,7 @@ type retriever struct {
 }
 
 func (o *organisation) retriever(settings config.Embedding) retriever {
-	r := NewRetrieval(o.Service, settings)
+	r := NewRetrieval(o.Service, settings, must(redact.New(nil)))
 	server := rpc.NewServer(rpc.ServerOptions{Guard: auth.Guard{Verifier: o.Govern(o.settings)}, Log: slog.New(slog.DiscardHandler)})
 	r.Register(server)
 	listener, conn, err := rpc.InMemory()

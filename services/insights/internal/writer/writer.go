@@ -16,9 +16,7 @@ import (
 	"time"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/config"
 	"github.com/chronicle/chronicle/internal/openai"
-	"github.com/chronicle/chronicle/internal/redact"
 	"github.com/chronicle/chronicle/services/insights/internal/prose"
 )
 
@@ -36,24 +34,17 @@ const (
 
 // A Writer is a chat model.
 type Writer struct {
-	client  openai.Client
-	secrets func() (*redact.Filter, error)
+	client openai.Client
 }
 
-// New returns a writer. Questions pass through the secret filter, with the extra rules, on their way to it.
-func New(endpoint config.Endpoint, rules []redact.Rule) *Writer {
-	return &Writer{openai.Client{Endpoint: endpoint}, sync.OnceValues(func() (*redact.Filter, error) { return redact.New(rules) })}
-}
+// New returns a writer.
+func New(client openai.Client) *Writer { return &Writer{client} }
 
 // Model names the model.
-func (w *Writer) Model() string { return w.client.Model }
+func (w *Writer) Model() string { return w.client.Model() }
 
 // Answer rewords a plain answer.
 func (w *Writer) Answer(ctx context.Context, question string, plain *chroniclev1.AskResponse, now time.Time) (string, error) {
-	secrets, err := w.secrets()
-	if err != nil {
-		return "", err
-	}
 	var sources []map[string]any
 	for i, s := range plain.GetSources() {
 		source := map[string]any{
@@ -65,9 +56,7 @@ func (w *Writer) Answer(ctx context.Context, question string, plain *chroniclev1
 		}
 		sources = append(sources, source)
 	}
-	question, _ = secrets.Redact(question)
-	findings, _ := secrets.Redact(plain.GetAnswer()) // it can repeat the question's words
-	data := map[string]any{"question": question, "today": now.Format(time.DateOnly), "findings": findings, "sources": sources}
+	data := map[string]any{"question": question, "today": now.Format(time.DateOnly), "findings": plain.GetAnswer(), "sources": sources}
 	text, err := w.client.Chat(ctx, answerInstructions, data)
 	if err != nil {
 		return "", err

@@ -10,7 +10,7 @@ import (
 )
 
 func realModel(t testing.TB) Model {
-	loader := NewLoader(modeltest.Settings(t))
+	loader := NewLoader(modeltest.Settings(t), nil)
 	t.Cleanup(func() { require.NoError(t, loader.Close()) })
 	model, err := loader.Model(t.Context())
 	modeltest.Require(t, err)

@@ -7,9 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/chronicle/chronicle/internal/config"
 	"github.com/chronicle/chronicle/internal/openai"
-	"github.com/chronicle/chronicle/internal/redact"
 )
 
 const (
@@ -30,33 +28,23 @@ var landmarks = []string{
 
 type endpoint struct {
 	client    openai.Client
-	secrets   *redact.Filter
 	landmarks [][]float32
 	// size is that of the first vector, to which all later ones are held.
 	size int
 }
 
-func openEndpoint(ctx context.Context, settings config.Endpoint) (Model, error) {
-	secrets, err := redact.New(nil)
-	if err != nil {
-		return nil, err
-	}
-	e := &endpoint{client: openai.Client{Endpoint: settings}, secrets: secrets}
+func openEndpoint(ctx context.Context, client openai.Client) (_ Model, err error) {
+	e := &endpoint{client: client}
 	if e.landmarks, err = e.Embed(ctx, landmarks, 1); err != nil {
 		return nil, err
 	}
 	return e, nil
 }
 
-func (e *endpoint) Name() string { return fmt.Sprintf("%s (%d)", e.client.Model, e.size) }
+func (e *endpoint) Name() string { return fmt.Sprintf("%s (%d)", e.client.Model(), e.size) }
 
 func (e *endpoint) Embed(ctx context.Context, texts []string, _ int) (vectors [][]float32, err error) {
-	// Turns are filtered already, but a question is as it was typed.
-	filtered := make([]string, len(texts))
-	for i, text := range texts {
-		filtered[i], _ = e.secrets.Redact(text)
-	}
-	for batch := range slices.Chunk(filtered, textsPerRequest) {
+	for batch := range slices.Chunk(texts, textsPerRequest) {
 		got, err := e.client.Embed(ctx, batch)
 		if err != nil {
 			return nil, err

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/chronicle/chronicle/internal/config"
+	"github.com/chronicle/chronicle/internal/openai"
+	"github.com/chronicle/chronicle/internal/redact"
 )
 
 // A Model embeds text. It is safe for concurrent use.
@@ -33,6 +35,7 @@ const retryAfter = 20 * time.Second
 // A Loader opens the model when it is first needed, and costs nothing until then.
 type Loader struct {
 	settings config.Embedding
+	secrets  *redact.Filter
 
 	mu       sync.Mutex
 	progress Progress
@@ -49,8 +52,10 @@ type attempt struct {
 	ended  time.Time
 }
 
-// NewLoader returns a loader of the model that the settings name.
-func NewLoader(settings config.Embedding) *Loader { return &Loader{settings: settings} }
+// NewLoader returns a loader of the model that the settings name. An endpoint gets only what secrets has filtered.
+func NewLoader(settings config.Embedding, secrets *redact.Filter) *Loader {
+	return &Loader{settings: settings, secrets: secrets}
+}
 
 // Watch has later downloads report to progress.
 func (l *Loader) Watch(progress Progress) {
@@ -85,7 +90,7 @@ func (l *Loader) current() *attempt {
 		defer close(a.done)
 		defer cancel()
 		if l.settings.URL != "" {
-			a.model, a.err = openEndpoint(ctx, l.settings.Endpoint)
+			a.model, a.err = openEndpoint(ctx, openai.New(l.settings.Endpoint, l.secrets))
 		} else {
 			a.model, a.err = openBuiltIn(ctx, l.settings, progress)
 		}
