@@ -24,7 +24,7 @@ type Key string
 func NewKey(parts ...any) Key {
 	encoded, _ := json.Marshal(parts) // plain values always encode
 	sum := sha256.Sum256(encoded)
-	return Key("chronicle:report:" + hex.EncodeToString(sum[:]))
+	return Key(hex.EncodeToString(sum[:]))
 }
 
 // A Store holds values for as long as it likes. It never fails: it forgets.

@@ -18,6 +18,7 @@ import (
 	"go.opentelemetry.io/otel/metric/noop"
 	"go.opentelemetry.io/otel/sdk/metric"
 	"go.opentelemetry.io/otel/sdk/metric/metricdata"
+	"google.golang.org/grpc/metadata"
 
 	"github.com/chronicle/chronicle/internal/enginetest"
 )
@@ -82,15 +83,40 @@ func TestLookupsAreCounted(t *testing.T) {
 	assert.Equal(t, map[string]int64{"hit": 2, "miss": 1}, counts)
 }
 
-func TestEntriesInRedisExpire(t *testing.T) {
+func calling(t *testing.T, token string) context.Context {
+	return metadata.NewIncomingContext(t.Context(), metadata.Pairs("authorization", "Bearer "+token))
+}
+
+func TestRedisHoldsNothingReadable(t *testing.T) {
 	options, err := redis.ParseURL(enginetest.Redis(t))
 	require.NoError(t, err)
-	client, key := redis.NewClient(options), NewKey(t.Name(), time.Now())
+	client, key, ctx := redis.NewClient(options), NewKey(t.Name(), time.Now()), calling(t, "alice's")
 	defer client.Close()
-	defer client.Del(t.Context(), string(key))
-	require.NoError(t, client.Ping(t.Context()).Err())
-	InRedis(client, slog.New(slog.DiscardHandler)).Set(t.Context(), key, []byte("report"))
-	assert.InDelta(t, lifetime, client.TTL(t.Context(), string(key)).Val(), float64(time.Minute))
+	seal, _ := sealFor(ctx, key)
+	defer client.Del(ctx, seal.name)
+	require.NoError(t, client.Ping(ctx).Err())
+	replica := func() Store { return InRedis(client, slog.New(slog.DiscardHandler)) }
+
+	replica().Set(ctx, key, []byte("the godwit errand"))
+	stored, err := client.Get(ctx, seal.name).Result()
+	require.NoError(t, err)
+	assert.NotContains(t, stored, "godwit")
+	assert.NotContains(t, seal.name, string(key))
+	assert.InDelta(t, lifetime, client.TTL(ctx, seal.name).Val(), float64(time.Minute))
+	value, _ := replica().Get(ctx, key)
+	assert.Equal(t, "the godwit errand", string(value))
+
+	for token, key := range map[string]Key{"bob's": key, "alice's": NewKey("after a deletion")} {
+		other, _ := sealFor(calling(t, token), key)
+		_, err := other.Open(nil, nil, []byte(stored), nil)
+		assert.Error(t, err, token)
+	}
+	_, sealed := sealFor(t.Context(), key)
+	assert.False(t, sealed, "without a token, anyone could derive the key")
+
+	require.NoError(t, client.Set(ctx, seal.name, "altered", time.Minute).Err())
+	_, found := replica().Get(ctx, key)
+	assert.False(t, found)
 }
 
 func TestASilentRedisIsWaitedForOnce(t *testing.T) {
@@ -103,7 +129,7 @@ func TestASilentRedisIsWaitedForOnce(t *testing.T) {
 		}})
 		c, start := New(InRedis(client, slog.New(slog.DiscardHandler))), time.Now()
 		get := func() {
-			value, err := c.Get(t.Context(), "key", func() ([]byte, bool, error) { return []byte("report"), true, nil })
+			value, err := c.Get(calling(t, "token"), "key", func() ([]byte, bool, error) { return []byte("report"), true, nil })
 			require.NoError(t, err)
 			assert.Equal(t, "report", string(value))
 		}

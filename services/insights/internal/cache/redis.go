@@ -11,7 +11,6 @@ import (
 )
 
 const (
-	// lifetime also bounds how long a deleted session's words can stay in Redis.
 	lifetime = time.Hour
 	// patience is how long a request waits for Redis.
 	patience = 250 * time.Millisecond
@@ -25,18 +24,31 @@ type redisStore struct {
 	failed atomic.Pointer[time.Time]
 }
 
-// InRedis returns a store that replicas share.
+// InRedis returns a store that replicas share. Its entries are encrypted, and each token has its own.
 func InRedis(client redis.UniversalClient, log *slog.Logger) Store {
 	return &redisStore{client: client, log: log}
 }
 
 func (r *redisStore) Get(ctx context.Context, key Key) ([]byte, bool) {
-	return r.try(ctx, func(ctx context.Context) ([]byte, error) { return r.client.Get(ctx, string(key)).Bytes() })
+	seal, ok := sealFor(ctx, key)
+	if !ok {
+		return nil, false
+	}
+	sealed, ok := r.try(ctx, func(ctx context.Context) ([]byte, error) { return r.client.Get(ctx, seal.name).Bytes() })
+	if !ok {
+		return nil, false
+	}
+	value, err := seal.Open(nil, nil, sealed, nil)
+	return value, err == nil
 }
 
 func (r *redisStore) Set(ctx context.Context, key Key, value []byte) {
+	seal, ok := sealFor(ctx, key)
+	if !ok {
+		return
+	}
 	r.try(ctx, func(ctx context.Context) ([]byte, error) {
-		return nil, r.client.Set(ctx, string(key), value, lifetime).Err()
+		return nil, r.client.Set(ctx, seal.name, seal.Seal(nil, nil, value, nil), lifetime).Err()
 	})
 }
 
