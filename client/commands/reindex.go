@@ -3,6 +3,7 @@ package commands
 import (
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -62,7 +63,10 @@ func (a *app) reindexCommand() *cobra.Command {
 
 func printReindexed(p render.Printer, done laptop.Reindexed) {
 	if repair := done.Repair; repair != nil {
-		p.Printf("The store was damaged, and has been rebuilt. The damaged file is kept as\n  %s", render.Line(repair.Aside))
+		p.Printf("The store was damaged, and has been rebuilt.")
+		if _, err := os.Stat(repair.Aside); err == nil {
+			p.Printf("The damaged file is kept until you next delete or prune a session, as\n  %s", render.Line(repair.Aside))
+		}
 		if repair.Restored > 0 {
 			p.Printf("Restored %s from your account.", render.Count(repair.Restored, "session"))
 		}

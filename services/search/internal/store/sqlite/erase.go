@@ -32,7 +32,7 @@ func (s *Store) Erase(ctx context.Context, owner string) (removed int, err error
 	if err != nil {
 		return 0, err
 	}
-	return removed, s.scrub(ctx)
+	return removed, s.scrubRemoved(ctx)
 }
 
 // Expire implements store.Store.
@@ -46,7 +46,7 @@ func (s *Store) Expire(ctx context.Context, before time.Time, limit int) (keys [
 	if err != nil || len(keys) == 0 {
 		return nil, err
 	}
-	return keys, s.scrub(ctx)
+	return keys, s.scrubRemoved(ctx)
 }
 
 func (t *txn) keys(where string, args ...any) (keys []store.Key, err error) {

@@ -46,32 +46,38 @@ func (s *Store) Check(ctx context.Context) error {
 }
 
 // Rebuild moves a damaged store aside and starts a new one with every session that can still be
-// read from it. It returns where the damaged file is now. Deletions hold, through the journal.
+// read from it. Deletions hold, through the journal. It returns where the damaged file is now, or ""
+// if that had a deleted session in it and is gone.
 func Rebuild(ctx context.Context, path string, now time.Time) (*Store, string, error) {
-	aside := path + ".damaged-" + now.UTC().Format("20060102-150405.000")
+	aside := path + damagedInfix + now.UTC().Format(damagedTime)
 	for _, suffix := range []string{"-wal", "-shm", ""} {
 		if err := os.Rename(path+suffix, aside+suffix); err != nil && !errors.Is(err, os.ErrNotExist) {
 			return nil, "", fmt.Errorf("move the damaged store aside: %w", err)
 		}
 	}
-	s, err := Open(ctx, path)
+	s, err := openFile(ctx, path)
 	if err != nil {
 		return nil, aside, err
 	}
-	if err := s.salvage(ctx, aside); err != nil {
+	damaged, err := connect(aside, "_pragma=query_only(ON)")
+	if err != nil {
+		return nil, aside, errors.Join(err, s.Close())
+	}
+	hasDeleted := s.missedDeletion(ctx, damaged)
+	err = s.salvage(ctx, damaged)
+	_ = damaged.Close() // it was only read
+	if err != nil {
 		return nil, aside, errors.Join(fmt.Errorf("copy what is readable: %w", err), s.Close())
+	}
+	if hasDeleted && s.discardDamaged(everyRepair) == nil {
+		aside = ""
 	}
 	return s, aside, nil
 }
 
 // salvage copies sessions one at a time, so that a bad page costs only the sessions on it. Errors
 // in reading are expected; only errors in writing are returned.
-func (s *Store) salvage(ctx context.Context, path string) error {
-	damaged, err := connect(path, "_pragma=query_only(ON)")
-	if err != nil {
-		return err
-	}
-	defer damaged.Close()
+func (s *Store) salvage(ctx context.Context, damaged *sql.DB) error {
 	var last int64
 	for _, table := range []string{"heads", "sessions"} {
 		var pk int64

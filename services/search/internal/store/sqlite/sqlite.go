@@ -31,6 +31,14 @@ var _ store.Store = (*Store)(nil)
 
 // Open opens the store at path, creating it or bringing it up to date as needed.
 func Open(ctx context.Context, path string) (*Store, error) {
+	s, err := openFile(ctx, path)
+	if err == nil {
+		s.discardOutdated()
+	}
+	return s, err
+}
+
+func openFile(ctx context.Context, path string) (*Store, error) {
 	// SQLite gives its side files the mode of the database, so creating that first keeps all of them private.
 	if err := createPrivate(path); err != nil {
 		return nil, err

@@ -62,7 +62,7 @@ func (s *Store) Remove(ctx context.Context, owner string, ids []string, tombston
 	if err != nil {
 		return 0, err
 	}
-	return removed, s.scrub(ctx)
+	return removed, s.scrubRemoved(ctx)
 }
 
 func (t *txn) remove(ctx context.Context, keys []store.Key, tombstone bool) (removed int, err error) {
