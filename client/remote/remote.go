@@ -30,9 +30,13 @@ import (
 
 const (
 	connectTimeout = 3 * time.Second
-	attempts       = 4
+	// attempts is how often a request is made of a server that fails it.
+	attempts = 4
+	// patience is how long a request goes on waiting its turn at a server that is busy, as when many
+	// people first sync on one morning.
+	patience = 15 * time.Minute
 	// longestPause is the longest Retry-After that is waited out, and not reported.
-	longestPause = 10 * time.Second
+	longestPause = 30 * time.Second
 )
 
 // A Token supplies the bearer token for each call. An empty one is not sent.
@@ -78,15 +82,20 @@ func (c *Conn) Invoke(ctx context.Context, method string, request, reply any, _ 
 		_, _ = zipper.Write(encoded) // a buffer takes everything
 		_ = zipper.Close()
 	}
-	for attempt, pause := 1, 100*time.Millisecond; ; attempt, pause = attempt+1, 3*pause {
+	for failures, pause, start := 0, 100*time.Millisecond, time.Now(); ; {
 		asked, err := c.exchange(ctx, route, body.Bytes(), reply.(proto.Message))
-		if asked < 0 || asked > longestPause || attempt == attempts {
+		// The random part keeps laptops that were turned away together from coming back together.
+		wait := asked + rand.N(max(asked, 1))
+		if busy := asked > 0 && status.Code(err) == codes.ResourceExhausted; !busy {
+			failures, wait, pause = failures+1, asked+pause/2+rand.N(pause), 3*pause
+		}
+		if asked < 0 || asked > longestPause || failures == attempts || time.Since(start) > patience {
 			return err
 		}
 		select {
 		case <-ctx.Done():
 			return status.FromContextError(ctx.Err()).Err()
-		case <-time.After(asked + pause/2 + rand.N(pause)):
+		case <-time.After(wait):
 		}
 	}
 }

@@ -1,6 +1,12 @@
 package store
 
-import "context"
+import (
+	"context"
+	"errors"
+)
+
+// ErrExists means that a record which was to be added has a key that is taken.
+var ErrExists = errors.New("the record exists")
 
 // Records keeps what is not a session: accounts, tokens, shares and the audit log. Package accounts
 // gives them their meaning. It is safe for concurrent use, by several processes too.
@@ -10,6 +16,10 @@ import "context"
 type Records interface {
 	// PutRecords adds records, or replaces those that have their keys.
 	PutRecords(ctx context.Context, records ...Record) error
+
+	// AddRecords adds records and replaces none, so of two writers of one key only the first succeeds.
+	// It fails with ErrExists if any key is taken.
+	AddRecords(ctx context.Context, records ...Record) error
 
 	// DeleteRecords removes records. One that is not there is no error.
 	DeleteRecords(ctx context.Context, keys ...RecordKey) error

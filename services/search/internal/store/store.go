@@ -12,6 +12,7 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	storagev1 "github.com/chronicle/chronicle/gen/chronicle/storage/v1"
@@ -25,6 +26,8 @@ var (
 	ErrNotFound = errors.New("no such session")
 	// ErrUnavailable means that the engine is down, busy or full, and that a retry may work.
 	ErrUnavailable = errors.New("the store is unavailable")
+	// ErrSilent is the ErrUnavailable of an engine that takes requests and does not answer them.
+	ErrSilent = fmt.Errorf("%w: the engine has stopped answering", ErrUnavailable)
 	// ErrCorrupt means that what is stored cannot be read.
 	ErrCorrupt = errors.New("the store is damaged")
 )

@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"github.com/elastic/elastic-transport-go/v8/elastictransport"
+	"github.com/elastic/go-elasticsearch/v8/esapi"
 	"go.opentelemetry.io/contrib/instrumentation/net/http/otelhttp"
 	"go.opentelemetry.io/otel/trace"
 
@@ -32,6 +33,7 @@ type Store struct {
 	settings    config.Elasticsearch
 	transport   *elastictransport.Client
 	connections *http.Transport
+	watchdog    watchdog
 	// sessions and records are the aliases that reads go through.
 	sessions, records string
 	// version is what this release writes.
@@ -87,11 +89,21 @@ func connect(settings config.Elasticsearch) (*Store, error) {
 		elastictransport.WithAPIKey(string(settings.APIKey)), elastictransport.WithBasicAuth(settings.Username, string(settings.Password)),
 		elastictransport.WithUserAgent("chronicle"), elastictransport.WithTransport(traced(connections)),
 	)
-	return &Store{
+	s := &Store{
 		settings: settings, transport: transport, connections: connections, version: current,
 		lease: 10 * time.Second, censusSessions: defaultCensusSessions,
 		sessions: settings.IndexPrefix + "-sessions", records: settings.IndexPrefix + "-records",
-	}, err
+	}
+	s.watchdog = watchdog{slow: slowRequest, patience: probePatience, probe: s.probe}
+	return s, err
+}
+
+// A request to an engine that has hung fails after the sum of these.
+const slowRequest, probePatience = time.Second, 4 * time.Second
+
+// probe makes a search that costs the engine nothing, and waits for any answer.
+func (s *Store) probe(ctx context.Context) {
+	_ = s.exchange(ctx, esapi.SearchRequest{Index: []string{s.records}, Body: encode(object{"size": 0, "query": term("kind", "none")})}, nil)
 }
 
 // traced gives each request within a trace a span, and passes the trace on to the engine. A span

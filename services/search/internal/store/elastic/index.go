@@ -4,8 +4,10 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/elastic/go-elasticsearch/v8/esapi"
@@ -78,11 +80,26 @@ func (s *Store) ensure(ctx context.Context, alias, index string, definition obje
 	}
 	// Only one index can be an alias's write index, so it never comes to have two.
 	definition["aliases"].(object)[alias] = object{"is_write_index": true}
-	err := s.do(ctx, esapi.IndicesCreateRequest{Index: index, Body: encode(definition)}, nil)
+	err := s.create(ctx, index, definition)
 	if _, _, missing := s.describe(ctx, alias); err != nil && missing != nil {
-		return fmt.Errorf("create the index %s: %w", index, err)
+		return err
 	}
 	return nil
+}
+
+// create creates an index. Its error has the engine's reason, since the request holds nobody's text.
+func (s *Store) create(ctx context.Context, index string, definition object) error {
+	err := s.do(ctx, esapi.IndicesCreateRequest{Index: index, Body: encode(definition)}, nil)
+	if err == nil {
+		return nil
+	}
+	if refused, ok := errors.AsType[*refusal](err); ok && !strings.Contains(err.Error(), refused.Reason) {
+		err = fmt.Errorf("%w: %s", err, refused.Reason)
+	}
+	if strings.Contains(err.Error(), "serverless mode") {
+		err = fmt.Errorf("%w; Chronicle cannot run on Elastic Cloud Serverless, which has no custom routing: use Elastic Cloud Hosted, or a cluster of your own", err)
+	}
+	return fmt.Errorf("create the index %s: %w", index, err)
 }
 
 func (s *Store) sessionsIndex(name string) object {

@@ -71,7 +71,7 @@ func (s *Store) replaceIndex(ctx context.Context, l *lock) error {
 	} else if stored.newerThan(s.version) {
 		return errors.New("a newer release wrote it; upgrade Chronicle")
 	}
-	if err := s.do(ctx, esapi.IndicesCreateRequest{Index: l.index, Body: encode(s.sessionsIndex(l.index))}, nil); err != nil {
+	if err := s.create(ctx, l.index, s.sessionsIndex(l.index)); err != nil {
 		return err
 	}
 	// This returns once the writes under way have ended.

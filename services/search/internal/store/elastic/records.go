@@ -29,11 +29,24 @@ func recordAddress(key store.RecordKey) address {
 
 // PutRecords implements store.Records.
 func (s *Store) PutRecords(ctx context.Context, records ...store.Record) error {
+	return s.writeRecords(ctx, recordOperations("index", records))
+}
+
+// AddRecords implements store.Records.
+func (s *Store) AddRecords(ctx context.Context, records ...store.Record) error {
+	outcomes, err := s.bulk(ctx, s.records, recordOperations("create", records))
+	if err == nil && slices.ContainsFunc(outcomes, outcome.conflict) {
+		return store.ErrExists
+	}
+	return err
+}
+
+func recordOperations(verb string, records []store.Record) []operation {
 	operations := make([]operation, len(records))
 	for i, r := range records {
-		operations[i] = operation{address: recordAddress(r.RecordKey), verb: "index", document: recordDocument{r.Kind, r.ID, r.Tags, r.Time, r.Body}}
+		operations[i] = operation{address: recordAddress(r.RecordKey), verb: verb, document: recordDocument{r.Kind, r.ID, r.Tags, r.Time, r.Body}}
 	}
-	return s.writeRecords(ctx, operations)
+	return operations
 }
 
 // DeleteRecords implements store.Records.

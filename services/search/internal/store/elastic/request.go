@@ -54,6 +54,11 @@ func refusedWith(err error, status int) bool {
 
 // do sends a request, and decodes the reply into reply unless that is nil.
 func (s *Store) do(ctx context.Context, request esapi.Request, reply any) error {
+	_, isSearch := request.(esapi.SearchRequest)
+	return s.watchdog.watch(ctx, isSearch, func(ctx context.Context) error { return s.exchange(ctx, request, reply) })
+}
+
+func (s *Store) exchange(ctx context.Context, request esapi.Request, reply any) error {
 	response, err := request.Do(ctx, s.transport)
 	if err != nil {
 		return unreachable(ctx, err)

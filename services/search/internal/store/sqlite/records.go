@@ -15,6 +15,20 @@ func (s *Store) PutRecords(ctx context.Context, records ...store.Record) error {
 	return transact(ctx, s.writer, func(t *txn) error { return t.putRecords(records) })
 }
 
+// AddRecords implements store.Records.
+func (s *Store) AddRecords(ctx context.Context, records ...store.Record) error {
+	return transact(ctx, s.writer, func(t *txn) error {
+		for _, r := range records {
+			if found, err := t.one(`SELECT 1 FROM records WHERE kind = ? AND id = ?`, []any{r.Kind, r.ID}, new(int)); err != nil {
+				return err
+			} else if found {
+				return store.ErrExists
+			}
+		}
+		return t.putRecords(records)
+	})
+}
+
 func (t *txn) putRecords(records []store.Record) error {
 	for _, r := range records {
 		if err := t.deleteRecord(r.RecordKey); err != nil {

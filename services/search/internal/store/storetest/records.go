@@ -44,6 +44,14 @@ func RunRecords(t *testing.T, s store.Records) {
 		assert.Equal(t, []string{"lemon", "lime"}, find(t, store.RecordQuery{Since: 20, Until: 30}))
 		assert.Equal(t, []string{"lime"}, find(t, store.RecordQuery{After: &store.RecordCursor{Time: 20, ID: "lemon"}, Limit: 1}))
 	})
+	t.Run("records/are added only once", func(t *testing.T) {
+		r := store.Record{RecordKey: store.RecordKey{Kind: "nut", ID: "pecan"}, Time: 1}
+		require.NoError(t, s.AddRecords(t.Context(), r))
+		require.ErrorIs(t, s.AddRecords(t.Context(), store.Record{RecordKey: r.RecordKey, Time: 2}), store.ErrExists)
+		records, err := s.GetRecords(t.Context(), r.RecordKey)
+		require.NoError(t, err)
+		assert.EqualValues(t, 1, records[r.RecordKey].Time)
+	})
 	t.Run("records/are replaced and deleted whole", func(t *testing.T) {
 		require.NoError(t, s.PutRecords(t.Context(), store.Record{RecordKey: key("pear"), Tags: []string{"yellow"}, Time: 5}))
 		require.NoError(t, s.DeleteRecords(t.Context(), key("lime"), key("plum")))
