@@ -73,7 +73,7 @@ func (r rpc) call(t *testing.T, conn grpc.ClientConnInterface) (string, error) {
 	request, reply := dynamicpb.NewMessage(r.Input()), dynamicpb.NewMessage(r.Output())
 	aim(request)
 	// An administrator may do these to anyone, so they get another target.
-	if r.name() == "EraseUser" || r.name() == "RevokeUserTokens" {
+	if slices.Contains([]string{"EraseUser", "RevokeUserTokens", "RebindUser"}, r.name()) {
 		request.Set(r.Input().Fields().ByName("user"), protoreflect.ValueOfString("nobody"))
 	}
 	err := conn.Invoke(t.Context(), fmt.Sprintf("/%s/%s", r.Parent().FullName(), r.Name()), request, reply)
@@ -90,7 +90,7 @@ func TestTheRulesThatMatterMost(t *testing.T) {
 			continue
 		}
 		assert.Equal(t, r.name() == "GetSignInOptions", access.GetAnonymous(), r.name())
-		if slices.Contains([]string{"EraseUser", "RevokeUserTokens", "ListUsers", "ListAuditEvents"}, r.name()) {
+		if slices.Contains([]string{"EraseUser", "RevokeUserTokens", "RebindUser", "ListUsers", "ListAuditEvents"}, r.name()) {
 			assert.Equal(t, chroniclev1.Role_ROLE_ADMIN, access.GetRole(), r.name())
 			assert.Contains(t, access.GetScopes(), chroniclev1.Scope_SCOPE_ADMIN, r.name())
 		}

@@ -33,7 +33,7 @@ func TestALeadSeesTotalsAndSharedWork(t *testing.T) {
 	lead := c.Laptop(c.Token("lead", "--role", "lead", "--team", "pay"))
 	text := lead.Run("team")
 	t.Log(text)
-	assert.Regexp(t, `gpt-5.4 +3 +3.0M +~\$7.50`, text)
+	assert.Regexp(t, `gpt-5.4 +100% +3 +3.0M +~\$7.50`, text)
 	assert.Contains(t, text, "withheld: fewer than 3 were active")
 	assert.Contains(t, text, "among the 3 people whose tips are known")
 	assert.NotRegexp(t, `person\d|payroll`, text)

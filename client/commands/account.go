@@ -19,7 +19,7 @@ func (a *app) accountCommands() []*cobra.Command {
 	account := &cobra.Command{Use: "account", Short: "See who read your sessions, export your data, or erase it"}
 	account.AddCommand(a.readsCommand(), a.exportDataCommand(), a.eraseAccountCommand())
 	admin := &cobra.Command{Use: "admin", Short: "Manage users and read the audit log"}
-	admin.AddCommand(a.usersCommand(), a.auditCommand(), a.revokeUserCommand(), a.eraseUserCommand())
+	admin.AddCommand(a.usersCommand(), a.auditCommand(), a.revokeUserCommand(), a.rebindCommand(), a.eraseUserCommand())
 	return []*cobra.Command{
 		a.loginCommand(), a.logoutCommand(), a.whoamiCommand(), a.shareCommand(), a.unshareCommand(), a.sharesCommand(), a.tokenCommand(), account, admin,
 	}

@@ -20,13 +20,14 @@ import (
 	"github.com/chronicle/chronicle/client/sync"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/agent"
+	"github.com/chronicle/chronicle/internal/auth/sso"
 	"github.com/chronicle/chronicle/internal/config"
 	"github.com/chronicle/chronicle/internal/render"
 )
 
 type loginFlags struct {
-	withToken, noBrowser, yes bool
-	port                      uint16
+	withToken, device, noBrowser, yes bool
+	port                              uint16
 }
 
 func (a *app) loginCommand() *cobra.Command {
@@ -36,10 +37,13 @@ func (a *app) loginCommand() *cobra.Command {
 		Long:    "Sign in through your browser. The first time, it lists what would be uploaded and asks.\nSERVER is saved in your settings.",
 		Example: "  chronicle login https://chronicle.example.com\n  chronicle login --with-token --yes < token.txt",
 	}
-	cmd.Flags().BoolVar(&f.withToken, "with-token", false, "read a token from standard input, for SSH and containers")
+	cmd.Flags().BoolVar(&f.device, "device", false, "sign in with a code, in a browser anywhere (the default over SSH and in containers)")
+	cmd.Flags().BoolVar(&f.withToken, "with-token", false, "read a token from standard input")
 	cmd.Flags().BoolVar(&f.noBrowser, "no-browser", false, "only print the page to open")
 	cmd.Flags().Uint16Var(&f.port, "port", 0, "have the browser come back to this `port` (default: any free one)")
 	cmd.Flags().BoolVarP(&f.yes, "yes", "y", false, "agree to upload without being asked")
+	cmd.MarkFlagsMutuallyExclusive("device", "with-token")
+	cmd.MarkFlagsMutuallyExclusive("device", "port")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		settings, err := a.settings()
 		if err != nil {
@@ -99,6 +103,9 @@ func (a *app) login(ctx context.Context, f loginFlags) (user string, err error) 
 	if err != nil {
 		return "", err
 	}
+	if warning := me.GetToken().GetWarning(); warning != "" {
+		a.warn("%s", warning)
+	}
 	before, _ := keeper.Load() // if it cannot be read, this is a first login
 	c.User, c.Consented = me.GetUser(), before.Consented && before.User == me.GetUser()
 	if !c.Consented && slices.Contains(me.GetScopes(), chroniclev1.Scope_SCOPE_INGEST) {
@@ -137,6 +144,16 @@ func (a *app) signIn(ctx context.Context, f loginFlags) (*login.SignIn, error) {
 		return nil, err
 	} else if options.GetIssuer() == "" {
 		return nil, errors.New("the server has no single sign-on; ask its operator for a token, and use --with-token")
+	}
+	if f.device || f.port == 0 && !f.noBrowser && login.FarFromBrowser(a.getenv) {
+		s, err := login.WithCode(ctx, options, a.now, func(page, code string) {
+			fmt.Fprintf(a.stderr, "On any device, open this page and enter the code %s:\n%s\n", render.Line(code), render.Line(page))
+		})
+		if !errors.Is(err, sso.ErrNoDeviceFlow) {
+			return s, err
+		} else if f.device {
+			return nil, fmt.Errorf("%w; create a token on the server's Connect page, and use --with-token", err)
+		}
 	}
 	return login.InBrowser(ctx, options, f.port, a.now, func(page string) {
 		fmt.Fprintf(a.stderr, "Sign in on this page:\n%s\n", render.Line(page))

@@ -101,6 +101,10 @@ func (a *app) apiToken(ctx context.Context, r *chroniclev1.CreateTokenRequest) (
 	if token := created.GetToken(); err == nil && !a.json {
 		a.warn("token %s of %s works until %s", token.GetId(), token.GetUser(), token.GetExpireTime().AsTime().In(a.printer().Now.Location()).Format(time.DateOnly+" 15:04"))
 	}
+	for _, old := range created.GetOutrankingTokens() {
+		a.warn("the older token %s still has the role %s and the teams %v, which is more than %s has now; end it with `chronicle token revoke %[1]s`",
+			old.GetId(), auth.Word(old.GetRole()), old.GetTeams(), old.GetUser())
+	}
 	return created, err
 }
 
@@ -121,6 +125,10 @@ func (a *app) bootstrapToken(ctx context.Context, user string, r *chroniclev1.Cr
 	secret, err := signer.Sign(caller, r.GetLifetime().AsDuration())
 	if err != nil {
 		return nil, err
+	}
+	// With no server to ask, it cannot be known whether there are any.
+	if caller.Role < chroniclev1.Role_ROLE_ADMIN {
+		a.warn("older tokens signed for %s keep their own role and teams; to take those away, run `chronicle admin revoke` and then sign a new one", user)
 	}
 	signed, err := signer.Verify(ctx, secret)
 	return &chroniclev1.CreateTokenResponse{Token: signed.Token, Secret: secret}, err

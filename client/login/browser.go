@@ -19,7 +19,7 @@ const patience = 10 * time.Minute
 // InBrowser signs in at a server's identity provider. It calls open with the page to show, and
 // waits for the browser to come back to a loopback port, which is any free one if port is zero.
 func InBrowser(ctx context.Context, options *chroniclev1.GetSignInOptionsResponse, port uint16, now func() time.Time, open func(page string)) (*SignIn, error) {
-	s := &SignIn{Issuer: options.GetIssuer(), ClientID: options.GetClientId(), PublicClientSecret: options.GetPublicClientSecret(), Scopes: options.GetScopes()}
+	s := newSignIn(options)
 	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(int(port))))
 	if err != nil {
 		return nil, err
@@ -56,7 +56,7 @@ func InBrowser(ctx context.Context, options *chroniclev1.GetSignInOptionsRespons
 		s.Tokens, err = provider.Finish(ctx, flow, answer)
 		return s, err
 	case <-time.After(patience):
-		return nil, errors.New("the browser did not come back; over SSH or in a container, use --with-token")
+		return nil, errors.New("the browser did not come back; over SSH or in a container, use --device")
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}

@@ -14,6 +14,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/auth/sso"
 	"github.com/chronicle/chronicle/internal/config"
 	"github.com/chronicle/chronicle/internal/statefile"
@@ -36,6 +37,10 @@ type SignIn struct {
 	PublicClientSecret string     `json:"public_client_secret,omitempty"`
 	Scopes             []string   `json:"scopes"`
 	Tokens             sso.Tokens `json:"tokens"`
+}
+
+func newSignIn(options *chroniclev1.GetSignInOptionsResponse) *SignIn {
+	return &SignIn{Issuer: options.GetIssuer(), ClientID: options.GetClientId(), PublicClientSecret: options.GetPublicClientSecret(), Scopes: options.GetScopes()}
 }
 
 // Provider returns the identity provider.

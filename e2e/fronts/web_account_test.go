@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/chromedp/chromedp/kb"
+	"github.com/golang-jwt/jwt/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -98,7 +99,7 @@ func TestAnAccountInABrowser(t *testing.T) {
 		require.NoError(t, response.Body.Close())
 		return response
 	}
-	good := provider.Issue(time.Now(), nil)
+	good := provider.Issue(time.Now(), jwt.MapClaims{"sub": "alice@example.com"})
 
 	t.Run("the cookie is secure, and signing in leads to no other site", func(t *testing.T) {
 		for _, next := range []string{"//example.org", "https://example.org", `/\example.org`, `/#/../\example.org`, "/\t/example.org"} {
@@ -118,6 +119,18 @@ func TestAnAccountInABrowser(t *testing.T) {
 		assert.Equal(t, http.StatusUnauthorized, status(http.MethodGet, "/?token="+good, "", "cross-site"))
 		assert.Equal(t, http.StatusUnauthorized, status(http.MethodGet, "/sign-in/callback?code=x&state=y", "", "cross-site"))
 		assert.Equal(t, http.StatusOK, status(http.MethodGet, "/sessions/"+session.ID, good, "cross-site"))
+	})
+
+	t.Run("signing out ends the session on the server", func(t *testing.T) {
+		pasted := s.token("dana")
+		for _, token := range []string{provider.Issue(time.Now(), jwt.MapClaims{"sub": "erin", "email": "erin@example.com"}), pasted} {
+			cookie := visit(http.MethodPost, "/sign-in", "", url.Values{"token": {token}}, "same-origin").Cookies()[0].Value //nolint:bodyclose // visit has
+			for _, want := range []int{http.StatusOK, http.StatusUnauthorized} {
+				assert.Equal(t, want, visit(http.MethodGet, "/", cookie, nil, "none").StatusCode) //nolint:bodyclose // visit has
+				visit(http.MethodPost, "/sign-out", cookie, nil, "same-origin")                   //nolint:bodyclose // visit has
+			}
+		}
+		assert.Equal(t, http.StatusOK, cluster.Get(s.url+"/v1/sessions", pasted).Status)
 	})
 
 	t.Run("an expired sign-in is renewed at the provider", func(t *testing.T) {

@@ -77,6 +77,8 @@ var (
 	ErrNoToken = status.Error(codes.Unauthenticated, "a bearer token is required")
 	ErrInvalid = status.Error(codes.Unauthenticated, "the token is not valid")
 	ErrExpired = status.Error(codes.Unauthenticated, "the token has expired")
+	// ErrStoreSilent is also the answer of any other call that needs the store.
+	ErrStoreSilent = status.Error(codes.Unavailable, "the server's store, Elasticsearch, has stopped answering")
 )
 
 // Local is the Verifier of a process without authentication: everyone is the local user.

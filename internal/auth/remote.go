@@ -2,6 +2,7 @@ package auth
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"google.golang.org/grpc"
@@ -36,6 +37,9 @@ func (r Remote) Verify(ctx context.Context, token string) (Caller, error) {
 	case codes.Unauthenticated, codes.PermissionDenied, codes.Canceled, codes.DeadlineExceeded:
 		return Caller{}, err
 	default:
+		if errors.Is(err, ErrStoreSilent) {
+			return Caller{}, err
+		}
 		return Caller{}, status.Error(codes.Unavailable, "the token cannot be checked just now; try again")
 	}
 	// A search service without authentication would take any token for the local user's.

@@ -30,9 +30,10 @@ func TestTheEnvironmentOverridesTheFile(t *testing.T) {
 
 func TestAWrongSettingIsNamed(t *testing.T) {
 	for file, want := range map[string]string{
-		"kept: {prompt: 1}":                  "kept",
-		"keep: {prompt: 0}":                  "keep.prompt",
-		"server: chronicle.example.com":      "server",
+		"kept: {prompt: 1}":             "kept",
+		"keep: {prompt: 0}":             "keep.prompt",
+		"server: chronicle.example.com": "server",
+		"auth: {oidc: {issuer: 'https://accounts.google.com', client_id: a, admin_groups: [b]}}": "auth.oidc.allowed_domains",
 		"auth: {secret: short}":              "auth.secret",
 		"chat: {url: 'https://example.com'}": "chat.model",
 	} {

@@ -73,6 +73,9 @@ func (p Printer) Caller(me *chroniclev1.GetCallerResponse, server string) {
 	p.Printf("  teams   %s", cmp.Or(Line(strings.Join(me.GetTeams(), ", ")), "none"))
 	p.Printf("  scopes  %s", scopeNames(me.GetScopes()))
 	p.Printf("  token   %s (%s), until %s", Line(token.GetId()), tokenKind(token), p.minute(token.GetExpireTime()))
+	if warning := token.GetWarning(); warning != "" {
+		p.paragraph("  note    ", Yellow, warning)
+	}
 }
 
 // BearerTokens lists tokens.
@@ -97,6 +100,9 @@ func (p Printer) Users(users []*chroniclev1.User) {
 		role := "none"
 		if user.GetRole() != chroniclev1.Role_ROLE_UNSPECIFIED {
 			role = auth.Word(user.GetRole())
+		}
+		if user.GetGroupsMissing() {
+			role += " (groups unknown)"
 		}
 		rows = append(rows, []string{user.GetName(), role, p.minute(user.GetSignInTime()), strings.Join(user.GetTeams(), ", ")})
 	}

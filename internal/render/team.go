@@ -52,12 +52,24 @@ func TeamRowName(by string, row *chroniclev1.TeamRow) string {
 	return cmp.Or(row.GetKey(), "(the rest)")
 }
 
-func teamRows(report *chroniclev1.GetTeamReportResponse) [][]string {
-	table := [][]string{{strings.ToUpper(report.GetBy())}}
-	for _, row := range report.GetRows() {
-		table = append(table, []string{TeamRowName(report.GetBy(), row)})
+// TeamShare is a row's part of the cost.
+func TeamShare(report *chroniclev1.GetTeamReportResponse, row *chroniclev1.TeamRow) string {
+	switch part, total := row.GetCost().GetDollars(), report.GetTotal().GetCost().GetDollars(); {
+	case total == 0:
+		return "-"
+	case part/total < 0.005:
+		return fmt.Sprintf("<%d%%", report.GetRoundingPercent())
+	default:
+		return fmt.Sprintf("%.0f%%", 100*part/total)
 	}
-	table = append(table, []string{"Total"})
+}
+
+func teamRows(report *chroniclev1.GetTeamReportResponse) [][]string {
+	table := [][]string{{strings.ToUpper(report.GetBy()), "SHARE"}}
+	for _, row := range report.GetRows() {
+		table = append(table, []string{TeamRowName(report.GetBy(), row), TeamShare(report, row)})
+	}
+	table = append(table, []string{"Total", ""})
 	for _, column := range costColumns {
 		if column.cell(AsCostRow(report.GetTotal())) == "" {
 			continue
@@ -95,7 +107,7 @@ func weekNote(week *chroniclev1.TeamWeek, minimum int32) string {
 	case week.GetWithheld() != chroniclev1.Withheld_WITHHELD_UNSPECIFIED:
 		return "withheld: retention has reached it"
 	case week.GetLacksLatecomers():
-		return "without those who joined or synced late"
+		return "without late changes by a few people"
 	}
 	return ""
 }
@@ -133,8 +145,14 @@ func TeamNotes(report *chroniclev1.GetTeamReportResponse) []string {
 	if n := report.GetTotal().GetTurnsWithoutUsage(); n > 0 {
 		notes = append(notes, fmt.Sprintf("%s of %s recorded no usage.", Number(n), Count(total.GetTurnCount(), "turn")))
 	}
+	if len(report.GetRows()) > 1 {
+		notes = append(notes, fmt.Sprintf("Totals are exact. Each %s's figures are rounded to %d%% of each week's.", Line(report.GetBy()), report.GetRoundingPercent()))
+	}
+	if slices.ContainsFunc(report.GetWeeks(), func(week *chroniclev1.TeamWeek) bool { return week.GetTotal() == nil }) && len(report.GetRows()) > 0 {
+		notes = append(notes, "The total leaves out the weeks that are withheld.")
+	}
 	if slices.ContainsFunc(report.GetRows(), func(row *chroniclev1.TeamRow) bool { return row.GetKey() == "" }) {
-		notes = append(notes, fmt.Sprintf("The rest has each %s for the weeks in which its own row would single someone out, so a named row can be too low.", Line(report.GetBy())))
+		notes = append(notes, fmt.Sprintf("The rest has the turns that name no %s, and each %[1]s for the weeks in which fewer than %d people used it.", Line(report.GetBy()), report.GetMinimumPeople()))
 	}
 	return notes
 }

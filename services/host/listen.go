@@ -43,7 +43,7 @@ func (s *server) listenHTTP(ctx context.Context) error {
 		Redis: s.redis, Settings: s.settings.Gateway, Ready: s.ready,
 	}
 	if oidc := s.settings.Auth.OIDC; oidc.Issuer != "" {
-		options.Provider = sso.New(oidc, s.now)
+		options.Provider = sso.New(sso.WithoutRefresh(oidc), s.now)
 	}
 	handler, err := gateway.New(ctx, options)
 	if err != nil {

@@ -3,6 +3,7 @@ package insights
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"testing"
 	"time"
 
@@ -97,7 +98,15 @@ func TestATeamsTotalIsTheSumOfItsMembersReports(t *testing.T) {
 				for _, row := range team.GetRows() {
 					addFigures(got, row.GetKey(), row.GetUsage(), row.GetCost())
 				}
-				assert.InDeltaMapValues(t, want, got, 1e-6)
+				require.Len(t, got, len(want))
+				for name, figure := range want {
+					// A row is within a step of 5% in each of two weeks.
+					tolerance := 1 + 0.05*want["total"+name[strings.LastIndex(name, " "):]]
+					if strings.HasPrefix(name, "total ") || strings.HasPrefix(name, "weeks ") {
+						tolerance = 1e-6
+					}
+					assert.InDelta(t, figure, got[name], tolerance, name)
+				}
 				assert.Positive(t, min(want["total unpriced"], want["total estimated"], want["total dollars"]-want["total estimated"]))
 				assert.True(t, team.GetTotal().GetCost().GetPartial())
 			}
@@ -136,8 +145,11 @@ func TestATeamsReportIsCachedAndHasItsCommonTips(t *testing.T) {
 	}
 	assert.Contains(t, lines, "3 repeated-prompt: Typing the same prompt again and again")
 
-	f.upload(f.user+"0", historytest.Of(historytest.New("more").Prompt("Tidy").Call(1e6, 0, 0, 0)))
-	assert.InDelta(t, 63, get().GetTotal().GetCost().GetDollars(), 1e-9)
+	for i := range 5 {
+		assert.InDelta(t, 60, get().GetTotal().GetCost().GetDollars(), 1e-9)
+		f.upload(fmt.Sprint(f.user, i), historytest.Of(historytest.New("more").Prompt("Tidy").Call(1e6, 0, 0, 0)))
+	}
+	assert.InDelta(t, 75, get().GetTotal().GetCost().GetDollars(), 1e-9)
 	assert.EqualValues(t, 5, f.reads.Load())
 }
 

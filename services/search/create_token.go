@@ -26,8 +26,11 @@ func (s *Service) CreateToken(ctx context.Context, request *chroniclev1.CreateTo
 		return nil, errNoAccounts
 	}
 	token := &chroniclev1.Token{
-		User: maker.User, Name: request.GetName(), Role: cmp.Or(request.GetRole(), maker.Role),
+		Kind: chroniclev1.TokenKind_TOKEN_KIND_API, User: maker.User, Name: request.GetName(), Role: cmp.Or(request.GetRole(), maker.Role),
 		Teams: sortedSet(request.GetTeams()), Scopes: sortedSet(request.GetScopes()), CreateTime: timestamppb.New(s.now()),
+	}
+	if request.GetBrowser() {
+		token.Kind = chroniclev1.TokenKind_TOKEN_KIND_BROWSER
 	}
 	if name := request.GetServiceAccount(); name != "" {
 		if !maker.IsAdmin() {
@@ -41,19 +44,24 @@ func (s *Service) CreateToken(ctx context.Context, request *chroniclev1.CreateTo
 		token.Scopes = slices.DeleteFunc(slices.Clone(maker.Scopes), func(scope chroniclev1.Scope) bool { return scope == chroniclev1.Scope_SCOPE_ADMIN })
 	}
 	expiry := s.now().Add(cmp.Or(request.GetLifetime().AsDuration(), defaultTokenLifetime))
-	// A sign-in is short only because it is renewed, so it does not bound what it makes.
-	if last := maker.Token.GetExpireTime().AsTime(); maker.Token.GetKind() != chroniclev1.TokenKind_TOKEN_KIND_SIGN_IN && expiry.After(last) {
+	if last, err := s.accounts.LatestExpiry(ctx, maker.Token); err != nil {
+		return nil, toStatus(err)
+	} else if !last.IsZero() && expiry.After(last) {
 		expiry = last
 	}
 	token.ExpireTime = timestamppb.New(expiry)
 	if err := within(maker, token); err != nil {
 		return nil, err
 	}
+	outranking, err := s.accounts.Outranking(ctx, token.GetUser())
+	if err != nil {
+		return nil, toStatus(err)
+	}
 	secret, err := s.accounts.CreateToken(ctx, token)
 	if err != nil {
 		return nil, toStatus(err)
 	}
-	return &chroniclev1.CreateTokenResponse{Token: token, Secret: secret}, nil
+	return &chroniclev1.CreateTokenResponse{Token: token, Secret: secret, OutrankingTokens: outranking}, nil
 }
 
 // within fails if a token has a right that its maker lacks.

@@ -46,7 +46,10 @@ func (s *Service) ExportData(ctx context.Context, request *chroniclev1.ExportDat
 		if err := s.accounts.Note(ctx, accounts.Export, user, ""); err != nil {
 			return nil, toStatus(err)
 		}
-		if response.User, err = s.accounts.User(ctx, user); err != nil {
+		if response.User, err = s.accounts.User(ctx, user); err == nil {
+			err = s.accounts.Identify(ctx, response.GetUser())
+		}
+		if err != nil {
 			return nil, toStatus(err)
 		}
 	}

@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,12 +15,12 @@ import (
 	"github.com/chronicle/chronicle/internal/auth"
 	"github.com/chronicle/chronicle/internal/config"
 	"github.com/chronicle/chronicle/internal/pricing"
-	"github.com/chronicle/chronicle/services/search/internal/accounts"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 	"github.com/chronicle/chronicle/services/search/internal/totals"
 )
 
-// totalSettings has prices because usage must be priced before it is folded, and may leave the service only after.
+// Team totals are priced here, not in insights. Rarely used models are merged into one row to hide
+// individuals, and a merged row cannot be priced. Unmerged rows must not leave this service.
 type totalSettings struct {
 	prices  *pricing.Table
 	minimum int
@@ -38,16 +39,34 @@ func (s *Service) SetTotals(settings config.Insights) error {
 	return err
 }
 
+// reportAttempts is how often a report is made while others keep storing editions of its weeks.
+const reportAttempts = 5
+
 // GetTotals implements TotalsService.
 func (s *Service) GetTotals(ctx context.Context, request *chroniclev1.GetTotalsRequest) (*chroniclev1.GetTotalsResponse, error) {
+	for range reportAttempts {
+		if response, err := s.totalsOnce(ctx, request); !errors.Is(err, store.ErrExists) {
+			return response, err
+		}
+	}
+	return nil, status.Error(codes.Unavailable, "other reports of these weeks are being made; try again")
+}
+
+func (s *Service) totalsOnce(ctx context.Context, request *chroniclev1.GetTotalsRequest) (*chroniclev1.GetTotalsResponse, error) {
 	team, q, err := s.totalsQuery(auth.From(ctx), request.GetReport())
 	if err != nil {
 		return nil, err
 	}
-	facts := totals.Facts{Prices: s.totals.prices, Now: s.now()}
-	if facts.Census, err = s.census(ctx, q); err != nil {
+	users, err := s.accounts.Everyone(ctx)
+	if err != nil {
 		return nil, toStatus(err)
 	}
+	q.Readers = readers(auth.From(ctx), users)
+	facts := totals.Facts{Prices: s.totals.prices}
+	if facts.Archive, err = s.archive(ctx, q); err != nil {
+		return nil, toStatus(err)
+	}
+	facts.Census = totals.NewCensus(users, q.Groups(), facts.Archive)
 	if err := tooSmall(team, facts.Census.Size(q.Group), q.Minimum); err != nil {
 		return nil, err
 	}
@@ -70,35 +89,36 @@ func (s *Service) GetTotals(ctx context.Context, request *chroniclev1.GetTotalsR
 	if after, err := s.store.SumsFingerprint(ctx, turns); err != nil || after != before {
 		response.Fingerprint = ""
 	}
-	report, rosters := totals.Report(q, facts)
-	if err := s.accounts.PutRosters(ctx, rosters); err != nil {
+	response.Report = totals.Report(q, facts)
+	response.Report.Team = team
+	if err := s.accounts.AddEditions(ctx, facts.Archive.NewEditions, facts.Archive.NewShowings); err != nil {
 		return nil, toStatus(err)
 	}
-	report.Team, response.Report = team, report
 	return response, nil
 }
 
-// census covers every group whose totals the caller could set beside these. That goes by the
-// person and not the token, since they can make themselves one with fewer rights, and a
-// service account may be in the hands of an administrator.
-func (s *Service) census(ctx context.Context, q totals.Query) (*totals.Census, error) {
-	users, err := s.accounts.Everyone(ctx)
+// readers returns who is taken to see a caller's reports. That goes by the person and not the token,
+// since they can make themselves one with fewer rights.
+func readers(caller auth.Caller, users []*chroniclev1.User) []string {
+	isAdmin := func(u *chroniclev1.User) bool {
+		return u.GetName() == caller.User && u.GetRole() >= chroniclev1.Role_ROLE_ADMIN
+	}
+	switch {
+	case caller.ServiceAccount:
+		return []string{totals.Administrators}
+	case caller.Role >= chroniclev1.Role_ROLE_ADMIN || slices.ContainsFunc(users, isAdmin):
+		return []string{totals.Administrators, totals.Reader(caller.User)}
+	}
+	return []string{totals.Reader(caller.User)}
+}
+
+func (s *Service) archive(ctx context.Context, q totals.Query) (*totals.Archive, error) {
+	editions, showings, err := s.accounts.Editions(ctx, q.Groups(), q.Readers, q.Since, q.Until)
 	if err != nil {
 		return nil, err
 	}
-	caller := auth.From(ctx)
-	var person *chroniclev1.User
-	if i := slices.IndexFunc(users, func(u *chroniclev1.User) bool { return u.GetName() == caller.User }); i >= 0 {
-		person = users[i]
-	}
-	var groups []string
-	if !caller.ServiceAccount && max(caller.Role, person.GetRole()) < chroniclev1.Role_ROLE_ADMIN {
-		for _, team := range slices.Concat(caller.Teams, person.GetTeams()) {
-			groups = append(groups, accounts.TeamAudience(team))
-		}
-	}
-	rosters, err := s.accounts.Rosters(ctx, groups, q.Since, q.Until)
-	return totals.NewCensus(users, groups, rosters), err
+	rosters, err := s.accounts.Rosters(ctx, q.Groups(), q.Since, q.Until)
+	return totals.NewArchive(editions, showings, rosters), err
 }
 
 func tooSmall(team string, size, minimum int) error {
@@ -115,7 +135,7 @@ func tooSmall(team string, size, minimum int) error {
 	return nil
 }
 
-// fingerprint leaves rosters out, since making a report changes them, and only to what it shows.
+// fingerprint leaves the archive out, since making a report changes it, and only to what it shows.
 func fingerprint(q totals.Query, facts totals.Facts, turns uint64) string {
 	var tips uint64
 	for _, note := range facts.Tips {

@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"errors"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -12,6 +13,7 @@ import (
 	"github.com/chronicle/chronicle/internal/config"
 	"github.com/chronicle/chronicle/internal/rpc"
 	"github.com/chronicle/chronicle/services/search/internal/accounts"
+	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 
 // rules is how a server with authentication is set up.
@@ -28,11 +30,13 @@ func (s *Service) Govern(settings config.Auth) auth.Verifier {
 		Bootstrap: auth.Signer{Secret: string(settings.Secret), Previous: string(settings.PreviousSecret), Now: s.now},
 	}
 	if settings.OIDC.Issuer != "" {
-		tokens.SignIn = sso.New(settings.OIDC, s.now)
+		tokens.Provider = sso.New(settings.OIDC, s.now)
 	}
 	r := &rules{Auth: settings, verifier: auth.NewCache(auth.VerifierFunc(func(ctx context.Context, token string) (auth.Caller, error) {
 		caller, err := tokens.Verify(ctx, token)
-		if _, isStatus := status.FromError(err); !isStatus {
+		if errors.Is(err, store.ErrSilent) {
+			err = auth.ErrStoreSilent
+		} else if _, isStatus := status.FromError(err); !isStatus {
 			err = rpc.Hide(err, codes.Unavailable, "the token cannot be checked just now; try again")
 		}
 		return caller, err

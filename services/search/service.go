@@ -13,6 +13,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/auth"
 	"github.com/chronicle/chronicle/internal/rpc"
 	"github.com/chronicle/chronicle/services/search/internal/accounts"
 	"github.com/chronicle/chronicle/services/search/internal/store"
@@ -69,6 +70,8 @@ func toStatus(err error) error {
 		return status.Error(codes.NotFound, "no such session")
 	case errors.Is(err, store.ErrCorrupt):
 		return rpc.Hide(err, codes.DataLoss, "the store is damaged")
+	case errors.Is(err, store.ErrSilent):
+		return auth.ErrStoreSilent
 	case errors.Is(err, store.ErrUnavailable):
 		return rpc.Hide(err, codes.Unavailable, "the store is unavailable; try again")
 	}

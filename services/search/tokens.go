@@ -31,6 +31,9 @@ func (s *Service) ListTokens(ctx context.Context, request *chroniclev1.ListToken
 		}
 	}
 	tokens, next, err := s.accounts.Tokens(ctx, user, after)
+	tokens = slices.DeleteFunc(tokens, func(t *chroniclev1.Token) bool {
+		return t.GetKind() == chroniclev1.TokenKind_TOKEN_KIND_BROWSER && (t.GetRevoked() || s.now().After(t.GetExpireTime().AsTime()))
+	})
 	return &chroniclev1.ListTokensResponse{Tokens: tokens, NextPageToken: nextToken(next)}, toStatus(err)
 }
 

@@ -111,6 +111,30 @@ func TestRevocation(t *testing.T) {
 	})
 }
 
+func TestABrowsersSessionEndsAlone(t *testing.T) {
+	o := onSQLite(t)
+	pasted := o.made(o.as("alice", member), &chroniclev1.CreateTokenRequest{})
+	browser := o.made(pasted, &chroniclev1.CreateTokenRequest{Browser: true, Lifetime: durationpb.New(day)})
+	laptop := o.made(browser, &chroniclev1.CreateTokenRequest{Lifetime: durationpb.New(300 * day)})
+	assert.Equal(t, must(pasted.me()).GetToken().GetExpireTime().AsTime(), must(laptop.me()).GetToken().GetExpireTime().AsTime())
+	must(browser.revoke(browser))
+	assert.Equal(t, codes.Unauthenticated, code(browser.me()))
+	assert.Equal(t, codes.OK, code(laptop.me()))
+	must(pasted.revoke(pasted))
+	assert.Equal(t, codes.Unauthenticated, code(laptop.me()))
+}
+
+func TestCreatingATokenNamesThoseThatKeepALostRole(t *testing.T) {
+	o := onSQLite(t)
+	old := o.as("alice", admin)
+	assert.Empty(t, must(old.CreateToken(old.ctx, &chroniclev1.CreateTokenRequest{})).GetOutrankingTokens())
+	o.wait(time.Minute)
+	demoted := o.as("alice", member)
+	outranking := must(demoted.CreateToken(demoted.ctx, &chroniclev1.CreateTokenRequest{})).GetOutrankingTokens()
+	require.Len(t, outranking, 1)
+	assert.Equal(t, must(old.me()).GetToken().GetId(), outranking[0].GetId())
+}
+
 func TestTokensFollowTheLatestSignIn(t *testing.T) {
 	provider := ssotest.Start(t)
 	onBothStores(t, func(t *testing.T, o *organisation) {

@@ -3,6 +3,7 @@ package search
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -20,7 +21,7 @@ type teamRequest = chroniclev1.GetTeamReportRequest
 // staff has people from first up to end, who each spend 100 tokens on every model in the test sessions' week.
 func (o *organisation) staff(first, end int, teams []string, models ...string) {
 	for i := first; i < end; i++ {
-		o.as(fmt.Sprint("person", i), member, teams...).put(storetest.Log(strings.Join(models, ""), storetest.Turn(0, "a secret", func(t *chroniclev1.Turn) {
+		o.as(fmt.Sprint("person", i), member, teams...).put(storetest.Log("s"+strings.Join(models, ""), storetest.Turn(0, "a secret", func(t *chroniclev1.Turn) {
 			for _, model := range models {
 				t.ModelCalls = append(t.ModelCalls, &chroniclev1.ModelCall{Model: model, Usage: &chroniclev1.Usage{InputTokens: new(int64(100))}})
 			}
@@ -99,9 +100,16 @@ func TestWhatTooFewUsedIsFolded(t *testing.T) {
 	assert.Equal(t, "0 by 0 few", o.firstWeek(boss, "pay"))
 	o.staff(4, 5, pay, "x", "y")
 	o.staff(5, 6, pay, "x")
-	assert.Equal(t, "1100 by 6 [x]=600 [y]=500", o.firstWeek(boss, "pay"))
 	o.staff(0, 1, pay, "rare")
-	assert.Equal(t, "1200 by 6 [x]=600 []=600", o.firstWeek(boss, "pay"), "y hides the one who used the rare model")
+	assert.Equal(t, "1200 by 6 [x]=600 [y]=480 []=120", o.firstWeek(boss, "pay"), "in steps of 60")
+}
+
+func TestARowThatEveryoneUsedIsNeverFolded(t *testing.T) {
+	o := onSQLite(t)
+	o.wait(7 * day)
+	o.staff(0, 7, pay, "x")
+	o.staff(0, 3, pay)
+	assert.Equal(t, "700 by 7 [x]=700 []=0", o.firstWeek(o.as("boss", lead, "pay"), "pay"))
 }
 
 func TestTotalsThatDifferByTooFewAreNotBothShown(t *testing.T) {
@@ -120,8 +128,13 @@ func TestTotalsThatDifferByTooFewAreNotBothShown(t *testing.T) {
 	o.staff(0, 5, pay, "x", "y")
 	o.staff(5, 6, web, "x", "y")
 	o.staff(6, 10, web, "x")
-	assert.Equal(t, "1600 by 10 [x]=1000 [y]=600", o.firstWeek(root, ""))
-	assert.Equal(t, "1000 by 5 [x]=500 []=500", o.firstWeek(root, "pay"), "y is not named, since the organisation's y has one person more")
+	assert.Equal(t, "1600 by 10 [x]=1040 [y]=560", o.firstWeek(root, ""))
+	assert.Equal(t, "1000 by 5 [x]=500 [y]=500", o.firstWeek(root, "pay"))
+	o.staff(9, 10, web, "z")
+	assert.Equal(t, "0 by 0 overlap", o.firstWeek(root, "web"), "the two teams, less the organisation as it was, are one person's late sync")
+	assert.Equal(t, "0 by 0 overlap", o.firstWeek(o.as("service:new", lead, "web"), "web"), "an administrator could have made this account")
+	assert.Equal(t, "700 by 5 [x]=490 []=210", o.firstWeek(o.as("boss", lead, "web"), "web"))
+
 }
 
 func TestAReportedWeekChangesByEnoughPeopleOrNone(t *testing.T) {
@@ -137,6 +150,28 @@ func TestAReportedWeekChangesByEnoughPeopleOrNone(t *testing.T) {
 		assert.Equal(t, "600 by 6 [x]=600 and latecomers", o.firstWeek(boss, "pay"))
 		o.staff(10, 11, pay, "x")
 		assert.Equal(t, "1100 by 11 [x]=1100", o.firstWeek(boss, "pay"))
+	})
+}
+
+func TestOnePersonChangesNoReportedFigure(t *testing.T) {
+	onBothStores(t, func(t *testing.T, o *organisation) {
+		o.wait(7 * day)
+		boss := o.as("boss", lead, "pay")
+		o.staff(0, 9, pay, "x")
+		var together sync.WaitGroup
+		for range 3 {
+			together.Go(func() { assert.Equal(t, "900 by 9 [x]=900", o.firstWeek(boss, "pay")) })
+		}
+		together.Wait()
+		const unchanged = "900 by 9 [x]=900 and latecomers"
+		o.staff(0, 1, pay, "y")
+		assert.Equal(t, unchanged, o.firstWeek(boss, "pay"), "one has synced more")
+		o.staff(1, 5, pay)
+		assert.Equal(t, unchanged, o.firstWeek(boss, "pay"), "five have changed, but only one has spent")
+		must(o.beginErasure(t.Context(), "person8"))
+		assert.Equal(t, unchanged, o.replica().firstWeek(o.as("other boss", lead, "pay"), "pay"), "one is erased")
+		o.staff(1, 5, pay, "y")
+		assert.Equal(t, "1300 by 8 [x]=780 [y]=520 []=0", o.firstWeek(boss, "pay"))
 	})
 }
 
@@ -161,6 +196,9 @@ func TestCommonTipsAreCountedErasedAndExpired(t *testing.T) {
 	require.Len(t, common.GetTips(), 2)
 	assert.Equal(t, []any{"b", int32(3), "a", int32(2)}, []any{common.Tips[0].Id, common.Tips[0].People, common.Tips[1].Id, common.Tips[1].People})
 
+	note(2, "", "a")
+	assert.Equal(t, common.String(), tips().String(), "one person's tips have changed")
+
 	week := common.GetStartTime().AsTime()
 	must(o.beginErasure(t.Context(), "person0"))
 	assert.Len(t, must(o.accounts.Tips(t.Context(), week)), 4)
@@ -171,5 +209,8 @@ func TestCommonTipsAreCountedErasedAndExpired(t *testing.T) {
 	assert.Equal(t, "0 by 0 expired", o.firstWeek(o.with(boss.token), "pay"))
 	require.NoError(t, o.forgetOldWeeks(t.Context()))
 	assert.Empty(t, must(o.accounts.Tips(t.Context(), week)))
-	assert.Empty(t, must(o.accounts.Rosters(t.Context(), nil, week, o.clock())))
+	editions, showings, err := o.accounts.Editions(t.Context(), nil, nil, week, o.clock())
+	require.NoError(t, err)
+	assert.Empty(t, editions)
+	assert.Empty(t, showings)
 }

@@ -2,6 +2,10 @@ package search
 
 import (
 	"context"
+	"strings"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/auth"
@@ -24,5 +28,27 @@ func (s *Service) ListUsers(ctx context.Context, request *chroniclev1.ListUsersR
 		return nil, toStatus(err)
 	}
 	users, next, err := s.accounts.Users(ctx, request.GetTeam(), after)
+	if err == nil {
+		err = s.accounts.Identify(ctx, users...)
+	}
 	return &chroniclev1.ListUsersResponse{Users: users, NextPageToken: nextToken(next)}, toStatus(err)
+}
+
+// RebindUser implements AccountService.
+func (s *Service) RebindUser(ctx context.Context, request *chroniclev1.RebindUserRequest) (*chroniclev1.RebindUserResponse, error) {
+	user, err := s.accounts.User(ctx, request.GetUser())
+	issuer := s.settings().OIDC.Issuer
+	switch {
+	case err != nil:
+		return nil, toStatus(err)
+	case user == nil || strings.HasPrefix(user.GetName(), auth.ServicePrefix):
+		return nil, status.Errorf(codes.NotFound, "no person has an account called %q", request.GetUser())
+	case issuer == "":
+		return nil, status.Error(codes.FailedPrecondition, "this server has no identity provider")
+	}
+	if subject := strings.TrimSpace(request.GetSubject()); subject != "" {
+		user.Identity = &chroniclev1.Identity{Issuer: issuer, Subject: subject}
+	}
+	defer s.forgetCallers()
+	return &chroniclev1.RebindUserResponse{User: user}, toStatus(s.accounts.Rebind(ctx, user.GetName(), user.GetIdentity()))
 }

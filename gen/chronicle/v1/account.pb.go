@@ -37,6 +37,8 @@ const (
 	TokenKind_TOKEN_KIND_API TokenKind = 2
 	// It is an ID token of the organisation's identity provider.
 	TokenKind_TOKEN_KIND_SIGN_IN TokenKind = 3
+	// It stands in for a token that was pasted into the web view, until that browser signs out.
+	TokenKind_TOKEN_KIND_BROWSER TokenKind = 4
 )
 
 // Enum value maps for TokenKind.
@@ -46,12 +48,14 @@ var (
 		1: "TOKEN_KIND_BOOTSTRAP",
 		2: "TOKEN_KIND_API",
 		3: "TOKEN_KIND_SIGN_IN",
+		4: "TOKEN_KIND_BROWSER",
 	}
 	TokenKind_value = map[string]int32{
 		"TOKEN_KIND_UNSPECIFIED": 0,
 		"TOKEN_KIND_BOOTSTRAP":   1,
 		"TOKEN_KIND_API":         2,
 		"TOKEN_KIND_SIGN_IN":     3,
+		"TOKEN_KIND_BROWSER":     4,
 	}
 )
 
@@ -92,7 +96,11 @@ type User struct {
 	// Their teams at their last sign-in.
 	Teams []string `protobuf:"bytes,3,rep,name=teams,proto3" json:"teams,omitempty"`
 	// When they last signed in or, for a service account, were last given a token.
-	SignInTime    *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=sign_in_time,json=signInTime,proto3" json:"sign_in_time,omitempty"`
+	SignInTime *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=sign_in_time,json=signInTime,proto3" json:"sign_in_time,omitempty"`
+	// Who the account belongs to. Absent until someone signs in to it at the identity provider.
+	Identity *Identity `protobuf:"bytes,5,opt,name=identity,proto3" json:"identity,omitempty"`
+	// True if the identity provider left their groups out at their last sign-in.
+	GroupsMissing bool `protobuf:"varint,6,opt,name=groups_missing,json=groupsMissing,proto3" json:"groups_missing,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -155,6 +163,75 @@ func (x *User) GetSignInTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *User) GetIdentity() *Identity {
+	if x != nil {
+		return x.Identity
+	}
+	return nil
+}
+
+func (x *User) GetGroupsMissing() bool {
+	if x != nil {
+		return x.GroupsMissing
+	}
+	return false
+}
+
+// An Identity is one person at an identity provider. Unlike an address, it is never given to another.
+type Identity struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The provider's issuer URL.
+	Issuer string `protobuf:"bytes,1,opt,name=issuer,proto3" json:"issuer,omitempty"`
+	// The provider's id for the person.
+	Subject       string `protobuf:"bytes,2,opt,name=subject,proto3" json:"subject,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Identity) Reset() {
+	*x = Identity{}
+	mi := &file_chronicle_v1_account_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Identity) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Identity) ProtoMessage() {}
+
+func (x *Identity) ProtoReflect() protoreflect.Message {
+	mi := &file_chronicle_v1_account_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Identity.ProtoReflect.Descriptor instead.
+func (*Identity) Descriptor() ([]byte, []int) {
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Identity) GetIssuer() string {
+	if x != nil {
+		return x.Issuer
+	}
+	return ""
+}
+
+func (x *Identity) GetSubject() string {
+	if x != nil {
+		return x.Subject
+	}
+	return ""
+}
+
 // A Token describes a bearer token. It never holds the token itself.
 type Token struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -177,14 +254,16 @@ type Token struct {
 	// When it expires.
 	ExpireTime *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
 	// True if it, or a token that it was made with, has been revoked.
-	Revoked       bool `protobuf:"varint,10,opt,name=revoked,proto3" json:"revoked,omitempty"`
+	Revoked bool `protobuf:"varint,10,opt,name=revoked,proto3" json:"revoked,omitempty"`
+	// What its holder should be told, such as that the identity provider left their groups out.
+	Warning       string `protobuf:"bytes,11,opt,name=warning,proto3" json:"warning,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Token) Reset() {
 	*x = Token{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[1]
+	mi := &file_chronicle_v1_account_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -196,7 +275,7 @@ func (x *Token) String() string {
 func (*Token) ProtoMessage() {}
 
 func (x *Token) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[1]
+	mi := &file_chronicle_v1_account_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -209,7 +288,7 @@ func (x *Token) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Token.ProtoReflect.Descriptor instead.
 func (*Token) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{1}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Token) GetId() string {
@@ -282,6 +361,13 @@ func (x *Token) GetRevoked() bool {
 	return false
 }
 
+func (x *Token) GetWarning() string {
+	if x != nil {
+		return x.Warning
+	}
+	return ""
+}
+
 // An AuditEvent is one act in the audit log. It never holds a query or a session's text.
 type AuditEvent struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -292,7 +378,7 @@ type AuditEvent struct {
 	// The id of the token that they used.
 	TokenId string `protobuf:"bytes,3,opt,name=token_id,json=tokenId,proto3" json:"token_id,omitempty"`
 	// What they did: `read`, `share`, `unshare`, `sign-in`, `create-token`, `revoke-token`, `list-tokens`,
-	// `list-users`, `list-audit`, `export`, `erase` or `expire`.
+	// `list-users`, `list-audit`, `rebind`, `export`, `erase` or `expire`.
 	Action string `protobuf:"bytes,4,opt,name=action,proto3" json:"action,omitempty"`
 	// Whose sessions or account it concerned.
 	User string `protobuf:"bytes,5,opt,name=user,proto3" json:"user,omitempty"`
@@ -306,7 +392,7 @@ type AuditEvent struct {
 
 func (x *AuditEvent) Reset() {
 	*x = AuditEvent{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[2]
+	mi := &file_chronicle_v1_account_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -318,7 +404,7 @@ func (x *AuditEvent) String() string {
 func (*AuditEvent) ProtoMessage() {}
 
 func (x *AuditEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[2]
+	mi := &file_chronicle_v1_account_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -331,7 +417,7 @@ func (x *AuditEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AuditEvent.ProtoReflect.Descriptor instead.
 func (*AuditEvent) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{2}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *AuditEvent) GetTime() *timestamppb.Timestamp {
@@ -392,7 +478,7 @@ type GetSignInOptionsRequest struct {
 
 func (x *GetSignInOptionsRequest) Reset() {
 	*x = GetSignInOptionsRequest{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[3]
+	mi := &file_chronicle_v1_account_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -404,7 +490,7 @@ func (x *GetSignInOptionsRequest) String() string {
 func (*GetSignInOptionsRequest) ProtoMessage() {}
 
 func (x *GetSignInOptionsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[3]
+	mi := &file_chronicle_v1_account_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -417,7 +503,7 @@ func (x *GetSignInOptionsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetSignInOptionsRequest.ProtoReflect.Descriptor instead.
 func (*GetSignInOptionsRequest) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{3}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{4}
 }
 
 // The response of GetSignInOptions. It is empty if the server has no identity provider.
@@ -437,7 +523,7 @@ type GetSignInOptionsResponse struct {
 
 func (x *GetSignInOptionsResponse) Reset() {
 	*x = GetSignInOptionsResponse{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[4]
+	mi := &file_chronicle_v1_account_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -449,7 +535,7 @@ func (x *GetSignInOptionsResponse) String() string {
 func (*GetSignInOptionsResponse) ProtoMessage() {}
 
 func (x *GetSignInOptionsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[4]
+	mi := &file_chronicle_v1_account_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -462,7 +548,7 @@ func (x *GetSignInOptionsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetSignInOptionsResponse.ProtoReflect.Descriptor instead.
 func (*GetSignInOptionsResponse) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{4}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *GetSignInOptionsResponse) GetIssuer() string {
@@ -502,7 +588,7 @@ type GetCallerRequest struct {
 
 func (x *GetCallerRequest) Reset() {
 	*x = GetCallerRequest{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[5]
+	mi := &file_chronicle_v1_account_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -514,7 +600,7 @@ func (x *GetCallerRequest) String() string {
 func (*GetCallerRequest) ProtoMessage() {}
 
 func (x *GetCallerRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[5]
+	mi := &file_chronicle_v1_account_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -527,7 +613,7 @@ func (x *GetCallerRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetCallerRequest.ProtoReflect.Descriptor instead.
 func (*GetCallerRequest) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{5}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{6}
 }
 
 // The response of GetCaller.
@@ -551,7 +637,7 @@ type GetCallerResponse struct {
 
 func (x *GetCallerResponse) Reset() {
 	*x = GetCallerResponse{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[6]
+	mi := &file_chronicle_v1_account_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -563,7 +649,7 @@ func (x *GetCallerResponse) String() string {
 func (*GetCallerResponse) ProtoMessage() {}
 
 func (x *GetCallerResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[6]
+	mi := &file_chronicle_v1_account_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -576,7 +662,7 @@ func (x *GetCallerResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetCallerResponse.ProtoReflect.Descriptor instead.
 func (*GetCallerResponse) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{6}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *GetCallerResponse) GetUser() string {
@@ -636,13 +722,15 @@ type CreateTokenRequest struct {
 	Teams []string `protobuf:"bytes,5,rep,name=teams,proto3" json:"teams,omitempty"`
 	// Makes it a token of the service account with this name, which is created if it is new. For administrators.
 	ServiceAccount string `protobuf:"bytes,6,opt,name=service_account,json=serviceAccount,proto3" json:"service_account,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// Makes it a browser's session. Revoking that leaves alone the tokens that were made with it.
+	Browser       bool `protobuf:"varint,7,opt,name=browser,proto3" json:"browser,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *CreateTokenRequest) Reset() {
 	*x = CreateTokenRequest{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[7]
+	mi := &file_chronicle_v1_account_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -654,7 +742,7 @@ func (x *CreateTokenRequest) String() string {
 func (*CreateTokenRequest) ProtoMessage() {}
 
 func (x *CreateTokenRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[7]
+	mi := &file_chronicle_v1_account_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -667,7 +755,7 @@ func (x *CreateTokenRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateTokenRequest.ProtoReflect.Descriptor instead.
 func (*CreateTokenRequest) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{7}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *CreateTokenRequest) GetName() string {
@@ -712,20 +800,29 @@ func (x *CreateTokenRequest) GetServiceAccount() string {
 	return ""
 }
 
+func (x *CreateTokenRequest) GetBrowser() bool {
+	if x != nil {
+		return x.Browser
+	}
+	return false
+}
+
 // The response of CreateToken.
 type CreateTokenResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Its description.
 	Token *Token `protobuf:"bytes,1,opt,name=token,proto3" json:"token,omitempty"`
 	// The bearer token. Only its hash is stored, so it cannot be shown again.
-	Secret        string `protobuf:"bytes,2,opt,name=secret,proto3" json:"secret,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Secret string `protobuf:"bytes,2,opt,name=secret,proto3" json:"secret,omitempty"`
+	// The user's older tokens that still work with a role or team that the user no longer has.
+	OutrankingTokens []*Token `protobuf:"bytes,3,rep,name=outranking_tokens,json=outrankingTokens,proto3" json:"outranking_tokens,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *CreateTokenResponse) Reset() {
 	*x = CreateTokenResponse{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[8]
+	mi := &file_chronicle_v1_account_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -737,7 +834,7 @@ func (x *CreateTokenResponse) String() string {
 func (*CreateTokenResponse) ProtoMessage() {}
 
 func (x *CreateTokenResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[8]
+	mi := &file_chronicle_v1_account_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -750,7 +847,7 @@ func (x *CreateTokenResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateTokenResponse.ProtoReflect.Descriptor instead.
 func (*CreateTokenResponse) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{8}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *CreateTokenResponse) GetToken() *Token {
@@ -767,6 +864,13 @@ func (x *CreateTokenResponse) GetSecret() string {
 	return ""
 }
 
+func (x *CreateTokenResponse) GetOutrankingTokens() []*Token {
+	if x != nil {
+		return x.OutrankingTokens
+	}
+	return nil
+}
+
 // The request of ListTokens.
 type ListTokensRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -780,7 +884,7 @@ type ListTokensRequest struct {
 
 func (x *ListTokensRequest) Reset() {
 	*x = ListTokensRequest{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[9]
+	mi := &file_chronicle_v1_account_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -792,7 +896,7 @@ func (x *ListTokensRequest) String() string {
 func (*ListTokensRequest) ProtoMessage() {}
 
 func (x *ListTokensRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[9]
+	mi := &file_chronicle_v1_account_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -805,7 +909,7 @@ func (x *ListTokensRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTokensRequest.ProtoReflect.Descriptor instead.
 func (*ListTokensRequest) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{9}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ListTokensRequest) GetUser() string {
@@ -835,7 +939,7 @@ type ListTokensResponse struct {
 
 func (x *ListTokensResponse) Reset() {
 	*x = ListTokensResponse{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[10]
+	mi := &file_chronicle_v1_account_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -847,7 +951,7 @@ func (x *ListTokensResponse) String() string {
 func (*ListTokensResponse) ProtoMessage() {}
 
 func (x *ListTokensResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[10]
+	mi := &file_chronicle_v1_account_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -860,7 +964,7 @@ func (x *ListTokensResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTokensResponse.ProtoReflect.Descriptor instead.
 func (*ListTokensResponse) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{10}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ListTokensResponse) GetTokens() []*Token {
@@ -888,7 +992,7 @@ type RevokeTokenRequest struct {
 
 func (x *RevokeTokenRequest) Reset() {
 	*x = RevokeTokenRequest{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[11]
+	mi := &file_chronicle_v1_account_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -900,7 +1004,7 @@ func (x *RevokeTokenRequest) String() string {
 func (*RevokeTokenRequest) ProtoMessage() {}
 
 func (x *RevokeTokenRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[11]
+	mi := &file_chronicle_v1_account_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -913,7 +1017,7 @@ func (x *RevokeTokenRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevokeTokenRequest.ProtoReflect.Descriptor instead.
 func (*RevokeTokenRequest) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{11}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *RevokeTokenRequest) GetId() string {
@@ -934,7 +1038,7 @@ type RevokeTokenResponse struct {
 
 func (x *RevokeTokenResponse) Reset() {
 	*x = RevokeTokenResponse{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[12]
+	mi := &file_chronicle_v1_account_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -946,7 +1050,7 @@ func (x *RevokeTokenResponse) String() string {
 func (*RevokeTokenResponse) ProtoMessage() {}
 
 func (x *RevokeTokenResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[12]
+	mi := &file_chronicle_v1_account_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -959,7 +1063,7 @@ func (x *RevokeTokenResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevokeTokenResponse.ProtoReflect.Descriptor instead.
 func (*RevokeTokenResponse) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{12}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *RevokeTokenResponse) GetToken() *Token {
@@ -980,7 +1084,7 @@ type RevokeUserTokensRequest struct {
 
 func (x *RevokeUserTokensRequest) Reset() {
 	*x = RevokeUserTokensRequest{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[13]
+	mi := &file_chronicle_v1_account_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -992,7 +1096,7 @@ func (x *RevokeUserTokensRequest) String() string {
 func (*RevokeUserTokensRequest) ProtoMessage() {}
 
 func (x *RevokeUserTokensRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[13]
+	mi := &file_chronicle_v1_account_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1005,7 +1109,7 @@ func (x *RevokeUserTokensRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevokeUserTokensRequest.ProtoReflect.Descriptor instead.
 func (*RevokeUserTokensRequest) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{13}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *RevokeUserTokensRequest) GetUser() string {
@@ -1026,7 +1130,7 @@ type RevokeUserTokensResponse struct {
 
 func (x *RevokeUserTokensResponse) Reset() {
 	*x = RevokeUserTokensResponse{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[14]
+	mi := &file_chronicle_v1_account_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1038,7 +1142,7 @@ func (x *RevokeUserTokensResponse) String() string {
 func (*RevokeUserTokensResponse) ProtoMessage() {}
 
 func (x *RevokeUserTokensResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[14]
+	mi := &file_chronicle_v1_account_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1051,7 +1155,7 @@ func (x *RevokeUserTokensResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevokeUserTokensResponse.ProtoReflect.Descriptor instead.
 func (*RevokeUserTokensResponse) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{14}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *RevokeUserTokensResponse) GetKnown() bool {
@@ -1074,7 +1178,7 @@ type ListUsersRequest struct {
 
 func (x *ListUsersRequest) Reset() {
 	*x = ListUsersRequest{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[15]
+	mi := &file_chronicle_v1_account_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1086,7 +1190,7 @@ func (x *ListUsersRequest) String() string {
 func (*ListUsersRequest) ProtoMessage() {}
 
 func (x *ListUsersRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[15]
+	mi := &file_chronicle_v1_account_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1099,7 +1203,7 @@ func (x *ListUsersRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListUsersRequest.ProtoReflect.Descriptor instead.
 func (*ListUsersRequest) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{15}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ListUsersRequest) GetTeam() string {
@@ -1129,7 +1233,7 @@ type ListUsersResponse struct {
 
 func (x *ListUsersResponse) Reset() {
 	*x = ListUsersResponse{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[16]
+	mi := &file_chronicle_v1_account_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1141,7 +1245,7 @@ func (x *ListUsersResponse) String() string {
 func (*ListUsersResponse) ProtoMessage() {}
 
 func (x *ListUsersResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[16]
+	mi := &file_chronicle_v1_account_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1154,7 +1258,7 @@ func (x *ListUsersResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListUsersResponse.ProtoReflect.Descriptor instead.
 func (*ListUsersResponse) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{16}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ListUsersResponse) GetUsers() []*User {
@@ -1171,6 +1275,107 @@ func (x *ListUsersResponse) GetNextPageToken() string {
 	return ""
 }
 
+// The request of RebindUser.
+type RebindUserRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Whose account.
+	User string `protobuf:"bytes,1,opt,name=user,proto3" json:"user,omitempty"`
+	// The subject that it is to belong to. Without one, it goes to whoever next signs in with its name.
+	Subject       string `protobuf:"bytes,2,opt,name=subject,proto3" json:"subject,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RebindUserRequest) Reset() {
+	*x = RebindUserRequest{}
+	mi := &file_chronicle_v1_account_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RebindUserRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RebindUserRequest) ProtoMessage() {}
+
+func (x *RebindUserRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_chronicle_v1_account_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RebindUserRequest.ProtoReflect.Descriptor instead.
+func (*RebindUserRequest) Descriptor() ([]byte, []int) {
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *RebindUserRequest) GetUser() string {
+	if x != nil {
+		return x.User
+	}
+	return ""
+}
+
+func (x *RebindUserRequest) GetSubject() string {
+	if x != nil {
+		return x.Subject
+	}
+	return ""
+}
+
+// The response of RebindUser.
+type RebindUserResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The account as it is now.
+	User          *User `protobuf:"bytes,1,opt,name=user,proto3" json:"user,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RebindUserResponse) Reset() {
+	*x = RebindUserResponse{}
+	mi := &file_chronicle_v1_account_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RebindUserResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RebindUserResponse) ProtoMessage() {}
+
+func (x *RebindUserResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_chronicle_v1_account_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RebindUserResponse.ProtoReflect.Descriptor instead.
+func (*RebindUserResponse) Descriptor() ([]byte, []int) {
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *RebindUserResponse) GetUser() *User {
+	if x != nil {
+		return x.User
+	}
+	return nil
+}
+
 // The request of ExportData.
 type ExportDataRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1182,7 +1387,7 @@ type ExportDataRequest struct {
 
 func (x *ExportDataRequest) Reset() {
 	*x = ExportDataRequest{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[17]
+	mi := &file_chronicle_v1_account_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1194,7 +1399,7 @@ func (x *ExportDataRequest) String() string {
 func (*ExportDataRequest) ProtoMessage() {}
 
 func (x *ExportDataRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[17]
+	mi := &file_chronicle_v1_account_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1207,7 +1412,7 @@ func (x *ExportDataRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportDataRequest.ProtoReflect.Descriptor instead.
 func (*ExportDataRequest) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{17}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ExportDataRequest) GetPageToken() string {
@@ -1241,7 +1446,7 @@ type ExportDataResponse struct {
 
 func (x *ExportDataResponse) Reset() {
 	*x = ExportDataResponse{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[18]
+	mi := &file_chronicle_v1_account_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1253,7 +1458,7 @@ func (x *ExportDataResponse) String() string {
 func (*ExportDataResponse) ProtoMessage() {}
 
 func (x *ExportDataResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[18]
+	mi := &file_chronicle_v1_account_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1266,7 +1471,7 @@ func (x *ExportDataResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportDataResponse.ProtoReflect.Descriptor instead.
 func (*ExportDataResponse) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{18}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ExportDataResponse) GetUser() *User {
@@ -1329,7 +1534,7 @@ type EraseAccountRequest struct {
 
 func (x *EraseAccountRequest) Reset() {
 	*x = EraseAccountRequest{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[19]
+	mi := &file_chronicle_v1_account_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1341,7 +1546,7 @@ func (x *EraseAccountRequest) String() string {
 func (*EraseAccountRequest) ProtoMessage() {}
 
 func (x *EraseAccountRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[19]
+	mi := &file_chronicle_v1_account_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1354,7 +1559,7 @@ func (x *EraseAccountRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EraseAccountRequest.ProtoReflect.Descriptor instead.
 func (*EraseAccountRequest) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{19}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *EraseAccountRequest) GetUser() string {
@@ -1375,7 +1580,7 @@ type EraseAccountResponse struct {
 
 func (x *EraseAccountResponse) Reset() {
 	*x = EraseAccountResponse{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[20]
+	mi := &file_chronicle_v1_account_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1387,7 +1592,7 @@ func (x *EraseAccountResponse) String() string {
 func (*EraseAccountResponse) ProtoMessage() {}
 
 func (x *EraseAccountResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[20]
+	mi := &file_chronicle_v1_account_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1400,7 +1605,7 @@ func (x *EraseAccountResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EraseAccountResponse.ProtoReflect.Descriptor instead.
 func (*EraseAccountResponse) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{20}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *EraseAccountResponse) GetSessions() int32 {
@@ -1421,7 +1626,7 @@ type EraseUserRequest struct {
 
 func (x *EraseUserRequest) Reset() {
 	*x = EraseUserRequest{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[21]
+	mi := &file_chronicle_v1_account_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1433,7 +1638,7 @@ func (x *EraseUserRequest) String() string {
 func (*EraseUserRequest) ProtoMessage() {}
 
 func (x *EraseUserRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[21]
+	mi := &file_chronicle_v1_account_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1446,7 +1651,7 @@ func (x *EraseUserRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EraseUserRequest.ProtoReflect.Descriptor instead.
 func (*EraseUserRequest) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{21}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *EraseUserRequest) GetUser() string {
@@ -1467,7 +1672,7 @@ type EraseUserResponse struct {
 
 func (x *EraseUserResponse) Reset() {
 	*x = EraseUserResponse{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[22]
+	mi := &file_chronicle_v1_account_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1479,7 +1684,7 @@ func (x *EraseUserResponse) String() string {
 func (*EraseUserResponse) ProtoMessage() {}
 
 func (x *EraseUserResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[22]
+	mi := &file_chronicle_v1_account_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1492,7 +1697,7 @@ func (x *EraseUserResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EraseUserResponse.ProtoReflect.Descriptor instead.
 func (*EraseUserResponse) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{22}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *EraseUserResponse) GetSessions() int32 {
@@ -1521,7 +1726,7 @@ type ListReadsRequest struct {
 
 func (x *ListReadsRequest) Reset() {
 	*x = ListReadsRequest{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[23]
+	mi := &file_chronicle_v1_account_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1533,7 +1738,7 @@ func (x *ListReadsRequest) String() string {
 func (*ListReadsRequest) ProtoMessage() {}
 
 func (x *ListReadsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[23]
+	mi := &file_chronicle_v1_account_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1546,7 +1751,7 @@ func (x *ListReadsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListReadsRequest.ProtoReflect.Descriptor instead.
 func (*ListReadsRequest) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{23}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *ListReadsRequest) GetSince() string {
@@ -1597,7 +1802,7 @@ type ListReadsResponse struct {
 
 func (x *ListReadsResponse) Reset() {
 	*x = ListReadsResponse{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[24]
+	mi := &file_chronicle_v1_account_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1609,7 +1814,7 @@ func (x *ListReadsResponse) String() string {
 func (*ListReadsResponse) ProtoMessage() {}
 
 func (x *ListReadsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[24]
+	mi := &file_chronicle_v1_account_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1622,7 +1827,7 @@ func (x *ListReadsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListReadsResponse.ProtoReflect.Descriptor instead.
 func (*ListReadsResponse) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{24}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *ListReadsResponse) GetEvents() []*AuditEvent {
@@ -1664,7 +1869,7 @@ type ListAuditEventsRequest struct {
 
 func (x *ListAuditEventsRequest) Reset() {
 	*x = ListAuditEventsRequest{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[25]
+	mi := &file_chronicle_v1_account_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1676,7 +1881,7 @@ func (x *ListAuditEventsRequest) String() string {
 func (*ListAuditEventsRequest) ProtoMessage() {}
 
 func (x *ListAuditEventsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[25]
+	mi := &file_chronicle_v1_account_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1689,7 +1894,7 @@ func (x *ListAuditEventsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListAuditEventsRequest.ProtoReflect.Descriptor instead.
 func (*ListAuditEventsRequest) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{25}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *ListAuditEventsRequest) GetSince() string {
@@ -1761,7 +1966,7 @@ type ListAuditEventsResponse struct {
 
 func (x *ListAuditEventsResponse) Reset() {
 	*x = ListAuditEventsResponse{}
-	mi := &file_chronicle_v1_account_proto_msgTypes[26]
+	mi := &file_chronicle_v1_account_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1773,7 +1978,7 @@ func (x *ListAuditEventsResponse) String() string {
 func (*ListAuditEventsResponse) ProtoMessage() {}
 
 func (x *ListAuditEventsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_account_proto_msgTypes[26]
+	mi := &file_chronicle_v1_account_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1786,7 +1991,7 @@ func (x *ListAuditEventsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListAuditEventsResponse.ProtoReflect.Descriptor instead.
 func (*ListAuditEventsResponse) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{26}
+	return file_chronicle_v1_account_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *ListAuditEventsResponse) GetEvents() []*AuditEvent {
@@ -1807,13 +2012,18 @@ var File_chronicle_v1_account_proto protoreflect.FileDescriptor
 
 const file_chronicle_v1_account_proto_rawDesc = "" +
 	"\n" +
-	"\x1achronicle/v1/account.proto\x12\fchronicle.v1\x1a\x1bbuf/validate/validate.proto\x1a\x19chronicle/v1/access.proto\x1a\x19chronicle/v1/search.proto\x1a\x1achronicle/v1/sharing.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x96\x01\n" +
+	"\x1achronicle/v1/account.proto\x12\fchronicle.v1\x1a\x1bbuf/validate/validate.proto\x1a\x19chronicle/v1/access.proto\x1a\x19chronicle/v1/search.proto\x1a\x1achronicle/v1/sharing.proto\x1a\x1cgoogle/api/annotations.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xf1\x01\n" +
 	"\x04User\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12&\n" +
 	"\x04role\x18\x02 \x01(\x0e2\x12.chronicle.v1.RoleR\x04role\x12\x14\n" +
 	"\x05teams\x18\x03 \x03(\tR\x05teams\x12<\n" +
 	"\fsign_in_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"signInTime\"\xeb\x02\n" +
+	"signInTime\x122\n" +
+	"\bidentity\x18\x05 \x01(\v2\x16.chronicle.v1.IdentityR\bidentity\x12%\n" +
+	"\x0egroups_missing\x18\x06 \x01(\bR\rgroupsMissing\"<\n" +
+	"\bIdentity\x12\x16\n" +
+	"\x06issuer\x18\x01 \x01(\tR\x06issuer\x12\x18\n" +
+	"\asubject\x18\x02 \x01(\tR\asubject\"\x85\x03\n" +
 	"\x05Token\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12+\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x17.chronicle.v1.TokenKindR\x04kind\x12\x12\n" +
@@ -1827,7 +2037,8 @@ const file_chronicle_v1_account_proto_rawDesc = "" +
 	"\vexpire_time\x18\t \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"expireTime\x12\x18\n" +
 	"\arevoked\x18\n" +
-	" \x01(\bR\arevoked\"\xd2\x01\n" +
+	" \x01(\bR\arevoked\x12\x18\n" +
+	"\awarning\x18\v \x01(\tR\awarning\"\xd2\x01\n" +
 	"\n" +
 	"AuditEvent\x12.\n" +
 	"\x04time\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x14\n" +
@@ -1851,7 +2062,7 @@ const file_chronicle_v1_account_proto_rawDesc = "" +
 	"\x05teams\x18\x03 \x03(\tR\x05teams\x12+\n" +
 	"\x06scopes\x18\x04 \x03(\x0e2\x13.chronicle.v1.ScopeR\x06scopes\x12'\n" +
 	"\x0fservice_account\x18\x05 \x01(\bR\x0eserviceAccount\x12)\n" +
-	"\x05token\x18\x06 \x01(\v2\x13.chronicle.v1.TokenR\x05token\"\xe6\x02\n" +
+	"\x05token\x18\x06 \x01(\v2\x13.chronicle.v1.TokenR\x05token\"\x80\x03\n" +
 	"\x12CreateTokenRequest\x12'\n" +
 	"\x04name\x18\x01 \x01(\tB\x13\xbaH\x10r\x0e2\f^\\PC{0,100}$R\x04name\x12<\n" +
 	"\x06scopes\x18\x02 \x03(\x0e2\x13.chronicle.v1.ScopeB\x0f\xbaH\f\x92\x01\t\x10\n" +
@@ -1859,10 +2070,12 @@ const file_chronicle_v1_account_proto_rawDesc = "" +
 	"\blifetime\x18\x03 \x01(\v2\x19.google.protobuf.DurationB\x0f\xbaH\f\xaa\x01\t\"\x05\b\x80\x8a\x8a\x0f*\x00R\blifetime\x120\n" +
 	"\x04role\x18\x04 \x01(\x0e2\x12.chronicle.v1.RoleB\b\xbaH\x05\x82\x01\x02\x10\x01R\x04role\x12\x1f\n" +
 	"\x05teams\x18\x05 \x03(\tB\t\xbaH\x06\x92\x01\x03\x10\xe8\aR\x05teams\x12N\n" +
-	"\x0fservice_account\x18\x06 \x01(\tB%\xbaH\"r 2\x1e^([a-z0-9][a-z0-9._-]{0,63})?$R\x0eserviceAccount\"X\n" +
+	"\x0fservice_account\x18\x06 \x01(\tB%\xbaH\"r 2\x1e^([a-z0-9][a-z0-9._-]{0,63})?$R\x0eserviceAccount\x12\x18\n" +
+	"\abrowser\x18\a \x01(\bR\abrowser\"\x9a\x01\n" +
 	"\x13CreateTokenResponse\x12)\n" +
 	"\x05token\x18\x01 \x01(\v2\x13.chronicle.v1.TokenR\x05token\x12\x16\n" +
-	"\x06secret\x18\x02 \x01(\tR\x06secret\"Z\n" +
+	"\x06secret\x18\x02 \x01(\tR\x06secret\x12@\n" +
+	"\x11outranking_tokens\x18\x03 \x03(\v2\x13.chronicle.v1.TokenR\x10outrankingTokens\"Z\n" +
 	"\x11ListTokensRequest\x12\x1c\n" +
 	"\x04user\x18\x01 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x02R\x04user\x12'\n" +
 	"\n" +
@@ -1884,7 +2097,12 @@ const file_chronicle_v1_account_proto_rawDesc = "" +
 	"page_token\x18\x02 \x01(\tB\b\xbaH\x05r\x03\x18\x80\bR\tpageToken\"e\n" +
 	"\x11ListUsersResponse\x12(\n" +
 	"\x05users\x18\x01 \x03(\v2\x12.chronicle.v1.UserR\x05users\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"<\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"k\n" +
+	"\x11RebindUserRequest\x12'\n" +
+	"\x04user\x18\x01 \x01(\tB\x13\xbaH\x10r\x0e2\f^\\PC{1,256}$R\x04user\x12-\n" +
+	"\asubject\x18\x02 \x01(\tB\x13\xbaH\x10r\x0e2\f^\\PC{0,256}$R\asubject\"<\n" +
+	"\x12RebindUserResponse\x12&\n" +
+	"\x04user\x18\x01 \x01(\v2\x12.chronicle.v1.UserR\x04user\"<\n" +
 	"\x11ExportDataRequest\x12'\n" +
 	"\n" +
 	"page_token\x18\x01 \x01(\tB\b\xbaH\x05r\x03\x18\x80\bR\tpageToken\"\xd8\x02\n" +
@@ -1928,12 +2146,13 @@ const file_chronicle_v1_account_proto_rawDesc = "" +
 	"\x06action\x18\b \x01(\tB\a\xbaH\x04r\x02\x18(R\x06action\"s\n" +
 	"\x17ListAuditEventsResponse\x120\n" +
 	"\x06events\x18\x01 \x03(\v2\x18.chronicle.v1.AuditEventR\x06events\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken*m\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken*\x85\x01\n" +
 	"\tTokenKind\x12\x1a\n" +
 	"\x16TOKEN_KIND_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14TOKEN_KIND_BOOTSTRAP\x10\x01\x12\x12\n" +
 	"\x0eTOKEN_KIND_API\x10\x02\x12\x16\n" +
-	"\x12TOKEN_KIND_SIGN_IN\x10\x032\x96\v\n" +
+	"\x12TOKEN_KIND_SIGN_IN\x10\x03\x12\x16\n" +
+	"\x12TOKEN_KIND_BROWSER\x10\x042\x8e\f\n" +
 	"\x0eAccountService\x12\x7f\n" +
 	"\x10GetSignInOptions\x12%.chronicle.v1.GetSignInOptionsRequest\x1a&.chronicle.v1.GetSignInOptionsResponse\"\x1c\xf2\xa0\x19\x02 \x01\x82\xd3\xe4\x93\x02\r\x12\v/v1/sign-in\x90\x02\x01\x12e\n" +
 	"\tGetCaller\x12\x1e.chronicle.v1.GetCallerRequest\x1a\x1f.chronicle.v1.GetCallerResponse\"\x17\xf2\xa0\x19\x02\x10\x01\x82\xd3\xe4\x93\x02\b\x12\x06/v1/me\x90\x02\x01\x12o\n" +
@@ -1947,7 +2166,10 @@ const file_chronicle_v1_account_proto_rawDesc = "" +
 	"\x10RevokeUserTokens\x12%.chronicle.v1.RevokeUserTokensRequest\x1a&.chronicle.v1.RevokeUserTokensResponse\"&\xf2\xa0\x19\x05\n" +
 	"\x01\x03\x10\x03\x82\xd3\xe4\x93\x02\x14:\x01*\"\x0f/v1/revocations\x90\x02\x02\x12k\n" +
 	"\tListUsers\x12\x1e.chronicle.v1.ListUsersRequest\x1a\x1f.chronicle.v1.ListUsersResponse\"\x1d\xf2\xa0\x19\x05\n" +
-	"\x01\x03\x10\x03\x82\xd3\xe4\x93\x02\v\x12\t/v1/users\x90\x02\x01\x12p\n" +
+	"\x01\x03\x10\x03\x82\xd3\xe4\x93\x02\v\x12\t/v1/users\x90\x02\x01\x12v\n" +
+	"\n" +
+	"RebindUser\x12\x1f.chronicle.v1.RebindUserRequest\x1a .chronicle.v1.RebindUserResponse\"%\xf2\xa0\x19\x05\n" +
+	"\x01\x03\x10\x03\x82\xd3\xe4\x93\x02\x13:\x01*\"\x0e/v1/rebindings\x90\x02\x02\x12p\n" +
 	"\n" +
 	"ExportData\x12\x1f.chronicle.v1.ExportDataRequest\x1a .chronicle.v1.ExportDataResponse\"\x1f\xf2\xa0\x19\x03\n" +
 	"\x01\x02\x82\xd3\xe4\x93\x02\x0f\x12\r/v1/me/export\x90\x02\x01\x12{\n" +
@@ -1974,98 +2196,106 @@ func file_chronicle_v1_account_proto_rawDescGZIP() []byte {
 }
 
 var file_chronicle_v1_account_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_chronicle_v1_account_proto_msgTypes = make([]protoimpl.MessageInfo, 27)
+var file_chronicle_v1_account_proto_msgTypes = make([]protoimpl.MessageInfo, 30)
 var file_chronicle_v1_account_proto_goTypes = []any{
 	(TokenKind)(0),                   // 0: chronicle.v1.TokenKind
 	(*User)(nil),                     // 1: chronicle.v1.User
-	(*Token)(nil),                    // 2: chronicle.v1.Token
-	(*AuditEvent)(nil),               // 3: chronicle.v1.AuditEvent
-	(*GetSignInOptionsRequest)(nil),  // 4: chronicle.v1.GetSignInOptionsRequest
-	(*GetSignInOptionsResponse)(nil), // 5: chronicle.v1.GetSignInOptionsResponse
-	(*GetCallerRequest)(nil),         // 6: chronicle.v1.GetCallerRequest
-	(*GetCallerResponse)(nil),        // 7: chronicle.v1.GetCallerResponse
-	(*CreateTokenRequest)(nil),       // 8: chronicle.v1.CreateTokenRequest
-	(*CreateTokenResponse)(nil),      // 9: chronicle.v1.CreateTokenResponse
-	(*ListTokensRequest)(nil),        // 10: chronicle.v1.ListTokensRequest
-	(*ListTokensResponse)(nil),       // 11: chronicle.v1.ListTokensResponse
-	(*RevokeTokenRequest)(nil),       // 12: chronicle.v1.RevokeTokenRequest
-	(*RevokeTokenResponse)(nil),      // 13: chronicle.v1.RevokeTokenResponse
-	(*RevokeUserTokensRequest)(nil),  // 14: chronicle.v1.RevokeUserTokensRequest
-	(*RevokeUserTokensResponse)(nil), // 15: chronicle.v1.RevokeUserTokensResponse
-	(*ListUsersRequest)(nil),         // 16: chronicle.v1.ListUsersRequest
-	(*ListUsersResponse)(nil),        // 17: chronicle.v1.ListUsersResponse
-	(*ExportDataRequest)(nil),        // 18: chronicle.v1.ExportDataRequest
-	(*ExportDataResponse)(nil),       // 19: chronicle.v1.ExportDataResponse
-	(*EraseAccountRequest)(nil),      // 20: chronicle.v1.EraseAccountRequest
-	(*EraseAccountResponse)(nil),     // 21: chronicle.v1.EraseAccountResponse
-	(*EraseUserRequest)(nil),         // 22: chronicle.v1.EraseUserRequest
-	(*EraseUserResponse)(nil),        // 23: chronicle.v1.EraseUserResponse
-	(*ListReadsRequest)(nil),         // 24: chronicle.v1.ListReadsRequest
-	(*ListReadsResponse)(nil),        // 25: chronicle.v1.ListReadsResponse
-	(*ListAuditEventsRequest)(nil),   // 26: chronicle.v1.ListAuditEventsRequest
-	(*ListAuditEventsResponse)(nil),  // 27: chronicle.v1.ListAuditEventsResponse
-	(Role)(0),                        // 28: chronicle.v1.Role
-	(*timestamppb.Timestamp)(nil),    // 29: google.protobuf.Timestamp
-	(Scope)(0),                       // 30: chronicle.v1.Scope
-	(*durationpb.Duration)(nil),      // 31: google.protobuf.Duration
-	(*Share)(nil),                    // 32: chronicle.v1.Share
-	(*SessionTurns)(nil),             // 33: chronicle.v1.SessionTurns
+	(*Identity)(nil),                 // 2: chronicle.v1.Identity
+	(*Token)(nil),                    // 3: chronicle.v1.Token
+	(*AuditEvent)(nil),               // 4: chronicle.v1.AuditEvent
+	(*GetSignInOptionsRequest)(nil),  // 5: chronicle.v1.GetSignInOptionsRequest
+	(*GetSignInOptionsResponse)(nil), // 6: chronicle.v1.GetSignInOptionsResponse
+	(*GetCallerRequest)(nil),         // 7: chronicle.v1.GetCallerRequest
+	(*GetCallerResponse)(nil),        // 8: chronicle.v1.GetCallerResponse
+	(*CreateTokenRequest)(nil),       // 9: chronicle.v1.CreateTokenRequest
+	(*CreateTokenResponse)(nil),      // 10: chronicle.v1.CreateTokenResponse
+	(*ListTokensRequest)(nil),        // 11: chronicle.v1.ListTokensRequest
+	(*ListTokensResponse)(nil),       // 12: chronicle.v1.ListTokensResponse
+	(*RevokeTokenRequest)(nil),       // 13: chronicle.v1.RevokeTokenRequest
+	(*RevokeTokenResponse)(nil),      // 14: chronicle.v1.RevokeTokenResponse
+	(*RevokeUserTokensRequest)(nil),  // 15: chronicle.v1.RevokeUserTokensRequest
+	(*RevokeUserTokensResponse)(nil), // 16: chronicle.v1.RevokeUserTokensResponse
+	(*ListUsersRequest)(nil),         // 17: chronicle.v1.ListUsersRequest
+	(*ListUsersResponse)(nil),        // 18: chronicle.v1.ListUsersResponse
+	(*RebindUserRequest)(nil),        // 19: chronicle.v1.RebindUserRequest
+	(*RebindUserResponse)(nil),       // 20: chronicle.v1.RebindUserResponse
+	(*ExportDataRequest)(nil),        // 21: chronicle.v1.ExportDataRequest
+	(*ExportDataResponse)(nil),       // 22: chronicle.v1.ExportDataResponse
+	(*EraseAccountRequest)(nil),      // 23: chronicle.v1.EraseAccountRequest
+	(*EraseAccountResponse)(nil),     // 24: chronicle.v1.EraseAccountResponse
+	(*EraseUserRequest)(nil),         // 25: chronicle.v1.EraseUserRequest
+	(*EraseUserResponse)(nil),        // 26: chronicle.v1.EraseUserResponse
+	(*ListReadsRequest)(nil),         // 27: chronicle.v1.ListReadsRequest
+	(*ListReadsResponse)(nil),        // 28: chronicle.v1.ListReadsResponse
+	(*ListAuditEventsRequest)(nil),   // 29: chronicle.v1.ListAuditEventsRequest
+	(*ListAuditEventsResponse)(nil),  // 30: chronicle.v1.ListAuditEventsResponse
+	(Role)(0),                        // 31: chronicle.v1.Role
+	(*timestamppb.Timestamp)(nil),    // 32: google.protobuf.Timestamp
+	(Scope)(0),                       // 33: chronicle.v1.Scope
+	(*durationpb.Duration)(nil),      // 34: google.protobuf.Duration
+	(*Share)(nil),                    // 35: chronicle.v1.Share
+	(*SessionTurns)(nil),             // 36: chronicle.v1.SessionTurns
 }
 var file_chronicle_v1_account_proto_depIdxs = []int32{
-	28, // 0: chronicle.v1.User.role:type_name -> chronicle.v1.Role
-	29, // 1: chronicle.v1.User.sign_in_time:type_name -> google.protobuf.Timestamp
-	0,  // 2: chronicle.v1.Token.kind:type_name -> chronicle.v1.TokenKind
-	28, // 3: chronicle.v1.Token.role:type_name -> chronicle.v1.Role
-	30, // 4: chronicle.v1.Token.scopes:type_name -> chronicle.v1.Scope
-	29, // 5: chronicle.v1.Token.create_time:type_name -> google.protobuf.Timestamp
-	29, // 6: chronicle.v1.Token.expire_time:type_name -> google.protobuf.Timestamp
-	29, // 7: chronicle.v1.AuditEvent.time:type_name -> google.protobuf.Timestamp
-	28, // 8: chronicle.v1.GetCallerResponse.role:type_name -> chronicle.v1.Role
-	30, // 9: chronicle.v1.GetCallerResponse.scopes:type_name -> chronicle.v1.Scope
-	2,  // 10: chronicle.v1.GetCallerResponse.token:type_name -> chronicle.v1.Token
-	30, // 11: chronicle.v1.CreateTokenRequest.scopes:type_name -> chronicle.v1.Scope
-	31, // 12: chronicle.v1.CreateTokenRequest.lifetime:type_name -> google.protobuf.Duration
-	28, // 13: chronicle.v1.CreateTokenRequest.role:type_name -> chronicle.v1.Role
-	2,  // 14: chronicle.v1.CreateTokenResponse.token:type_name -> chronicle.v1.Token
-	2,  // 15: chronicle.v1.ListTokensResponse.tokens:type_name -> chronicle.v1.Token
-	2,  // 16: chronicle.v1.RevokeTokenResponse.token:type_name -> chronicle.v1.Token
-	1,  // 17: chronicle.v1.ListUsersResponse.users:type_name -> chronicle.v1.User
-	1,  // 18: chronicle.v1.ExportDataResponse.user:type_name -> chronicle.v1.User
-	2,  // 19: chronicle.v1.ExportDataResponse.tokens:type_name -> chronicle.v1.Token
-	32, // 20: chronicle.v1.ExportDataResponse.shares:type_name -> chronicle.v1.Share
-	3,  // 21: chronicle.v1.ExportDataResponse.events:type_name -> chronicle.v1.AuditEvent
-	33, // 22: chronicle.v1.ExportDataResponse.sessions:type_name -> chronicle.v1.SessionTurns
-	3,  // 23: chronicle.v1.ListReadsResponse.events:type_name -> chronicle.v1.AuditEvent
-	3,  // 24: chronicle.v1.ListAuditEventsResponse.events:type_name -> chronicle.v1.AuditEvent
-	4,  // 25: chronicle.v1.AccountService.GetSignInOptions:input_type -> chronicle.v1.GetSignInOptionsRequest
-	6,  // 26: chronicle.v1.AccountService.GetCaller:input_type -> chronicle.v1.GetCallerRequest
-	8,  // 27: chronicle.v1.AccountService.CreateToken:input_type -> chronicle.v1.CreateTokenRequest
-	10, // 28: chronicle.v1.AccountService.ListTokens:input_type -> chronicle.v1.ListTokensRequest
-	12, // 29: chronicle.v1.AccountService.RevokeToken:input_type -> chronicle.v1.RevokeTokenRequest
-	14, // 30: chronicle.v1.AccountService.RevokeUserTokens:input_type -> chronicle.v1.RevokeUserTokensRequest
-	16, // 31: chronicle.v1.AccountService.ListUsers:input_type -> chronicle.v1.ListUsersRequest
-	18, // 32: chronicle.v1.AccountService.ExportData:input_type -> chronicle.v1.ExportDataRequest
-	20, // 33: chronicle.v1.AccountService.EraseAccount:input_type -> chronicle.v1.EraseAccountRequest
-	22, // 34: chronicle.v1.AccountService.EraseUser:input_type -> chronicle.v1.EraseUserRequest
-	24, // 35: chronicle.v1.AccountService.ListReads:input_type -> chronicle.v1.ListReadsRequest
-	26, // 36: chronicle.v1.AccountService.ListAuditEvents:input_type -> chronicle.v1.ListAuditEventsRequest
-	5,  // 37: chronicle.v1.AccountService.GetSignInOptions:output_type -> chronicle.v1.GetSignInOptionsResponse
-	7,  // 38: chronicle.v1.AccountService.GetCaller:output_type -> chronicle.v1.GetCallerResponse
-	9,  // 39: chronicle.v1.AccountService.CreateToken:output_type -> chronicle.v1.CreateTokenResponse
-	11, // 40: chronicle.v1.AccountService.ListTokens:output_type -> chronicle.v1.ListTokensResponse
-	13, // 41: chronicle.v1.AccountService.RevokeToken:output_type -> chronicle.v1.RevokeTokenResponse
-	15, // 42: chronicle.v1.AccountService.RevokeUserTokens:output_type -> chronicle.v1.RevokeUserTokensResponse
-	17, // 43: chronicle.v1.AccountService.ListUsers:output_type -> chronicle.v1.ListUsersResponse
-	19, // 44: chronicle.v1.AccountService.ExportData:output_type -> chronicle.v1.ExportDataResponse
-	21, // 45: chronicle.v1.AccountService.EraseAccount:output_type -> chronicle.v1.EraseAccountResponse
-	23, // 46: chronicle.v1.AccountService.EraseUser:output_type -> chronicle.v1.EraseUserResponse
-	25, // 47: chronicle.v1.AccountService.ListReads:output_type -> chronicle.v1.ListReadsResponse
-	27, // 48: chronicle.v1.AccountService.ListAuditEvents:output_type -> chronicle.v1.ListAuditEventsResponse
-	37, // [37:49] is the sub-list for method output_type
-	25, // [25:37] is the sub-list for method input_type
-	25, // [25:25] is the sub-list for extension type_name
-	25, // [25:25] is the sub-list for extension extendee
-	0,  // [0:25] is the sub-list for field type_name
+	31, // 0: chronicle.v1.User.role:type_name -> chronicle.v1.Role
+	32, // 1: chronicle.v1.User.sign_in_time:type_name -> google.protobuf.Timestamp
+	2,  // 2: chronicle.v1.User.identity:type_name -> chronicle.v1.Identity
+	0,  // 3: chronicle.v1.Token.kind:type_name -> chronicle.v1.TokenKind
+	31, // 4: chronicle.v1.Token.role:type_name -> chronicle.v1.Role
+	33, // 5: chronicle.v1.Token.scopes:type_name -> chronicle.v1.Scope
+	32, // 6: chronicle.v1.Token.create_time:type_name -> google.protobuf.Timestamp
+	32, // 7: chronicle.v1.Token.expire_time:type_name -> google.protobuf.Timestamp
+	32, // 8: chronicle.v1.AuditEvent.time:type_name -> google.protobuf.Timestamp
+	31, // 9: chronicle.v1.GetCallerResponse.role:type_name -> chronicle.v1.Role
+	33, // 10: chronicle.v1.GetCallerResponse.scopes:type_name -> chronicle.v1.Scope
+	3,  // 11: chronicle.v1.GetCallerResponse.token:type_name -> chronicle.v1.Token
+	33, // 12: chronicle.v1.CreateTokenRequest.scopes:type_name -> chronicle.v1.Scope
+	34, // 13: chronicle.v1.CreateTokenRequest.lifetime:type_name -> google.protobuf.Duration
+	31, // 14: chronicle.v1.CreateTokenRequest.role:type_name -> chronicle.v1.Role
+	3,  // 15: chronicle.v1.CreateTokenResponse.token:type_name -> chronicle.v1.Token
+	3,  // 16: chronicle.v1.CreateTokenResponse.outranking_tokens:type_name -> chronicle.v1.Token
+	3,  // 17: chronicle.v1.ListTokensResponse.tokens:type_name -> chronicle.v1.Token
+	3,  // 18: chronicle.v1.RevokeTokenResponse.token:type_name -> chronicle.v1.Token
+	1,  // 19: chronicle.v1.ListUsersResponse.users:type_name -> chronicle.v1.User
+	1,  // 20: chronicle.v1.RebindUserResponse.user:type_name -> chronicle.v1.User
+	1,  // 21: chronicle.v1.ExportDataResponse.user:type_name -> chronicle.v1.User
+	3,  // 22: chronicle.v1.ExportDataResponse.tokens:type_name -> chronicle.v1.Token
+	35, // 23: chronicle.v1.ExportDataResponse.shares:type_name -> chronicle.v1.Share
+	4,  // 24: chronicle.v1.ExportDataResponse.events:type_name -> chronicle.v1.AuditEvent
+	36, // 25: chronicle.v1.ExportDataResponse.sessions:type_name -> chronicle.v1.SessionTurns
+	4,  // 26: chronicle.v1.ListReadsResponse.events:type_name -> chronicle.v1.AuditEvent
+	4,  // 27: chronicle.v1.ListAuditEventsResponse.events:type_name -> chronicle.v1.AuditEvent
+	5,  // 28: chronicle.v1.AccountService.GetSignInOptions:input_type -> chronicle.v1.GetSignInOptionsRequest
+	7,  // 29: chronicle.v1.AccountService.GetCaller:input_type -> chronicle.v1.GetCallerRequest
+	9,  // 30: chronicle.v1.AccountService.CreateToken:input_type -> chronicle.v1.CreateTokenRequest
+	11, // 31: chronicle.v1.AccountService.ListTokens:input_type -> chronicle.v1.ListTokensRequest
+	13, // 32: chronicle.v1.AccountService.RevokeToken:input_type -> chronicle.v1.RevokeTokenRequest
+	15, // 33: chronicle.v1.AccountService.RevokeUserTokens:input_type -> chronicle.v1.RevokeUserTokensRequest
+	17, // 34: chronicle.v1.AccountService.ListUsers:input_type -> chronicle.v1.ListUsersRequest
+	19, // 35: chronicle.v1.AccountService.RebindUser:input_type -> chronicle.v1.RebindUserRequest
+	21, // 36: chronicle.v1.AccountService.ExportData:input_type -> chronicle.v1.ExportDataRequest
+	23, // 37: chronicle.v1.AccountService.EraseAccount:input_type -> chronicle.v1.EraseAccountRequest
+	25, // 38: chronicle.v1.AccountService.EraseUser:input_type -> chronicle.v1.EraseUserRequest
+	27, // 39: chronicle.v1.AccountService.ListReads:input_type -> chronicle.v1.ListReadsRequest
+	29, // 40: chronicle.v1.AccountService.ListAuditEvents:input_type -> chronicle.v1.ListAuditEventsRequest
+	6,  // 41: chronicle.v1.AccountService.GetSignInOptions:output_type -> chronicle.v1.GetSignInOptionsResponse
+	8,  // 42: chronicle.v1.AccountService.GetCaller:output_type -> chronicle.v1.GetCallerResponse
+	10, // 43: chronicle.v1.AccountService.CreateToken:output_type -> chronicle.v1.CreateTokenResponse
+	12, // 44: chronicle.v1.AccountService.ListTokens:output_type -> chronicle.v1.ListTokensResponse
+	14, // 45: chronicle.v1.AccountService.RevokeToken:output_type -> chronicle.v1.RevokeTokenResponse
+	16, // 46: chronicle.v1.AccountService.RevokeUserTokens:output_type -> chronicle.v1.RevokeUserTokensResponse
+	18, // 47: chronicle.v1.AccountService.ListUsers:output_type -> chronicle.v1.ListUsersResponse
+	20, // 48: chronicle.v1.AccountService.RebindUser:output_type -> chronicle.v1.RebindUserResponse
+	22, // 49: chronicle.v1.AccountService.ExportData:output_type -> chronicle.v1.ExportDataResponse
+	24, // 50: chronicle.v1.AccountService.EraseAccount:output_type -> chronicle.v1.EraseAccountResponse
+	26, // 51: chronicle.v1.AccountService.EraseUser:output_type -> chronicle.v1.EraseUserResponse
+	28, // 52: chronicle.v1.AccountService.ListReads:output_type -> chronicle.v1.ListReadsResponse
+	30, // 53: chronicle.v1.AccountService.ListAuditEvents:output_type -> chronicle.v1.ListAuditEventsResponse
+	41, // [41:54] is the sub-list for method output_type
+	28, // [28:41] is the sub-list for method input_type
+	28, // [28:28] is the sub-list for extension type_name
+	28, // [28:28] is the sub-list for extension extendee
+	0,  // [0:28] is the sub-list for field type_name
 }
 
 func init() { file_chronicle_v1_account_proto_init() }
@@ -2082,7 +2312,7 @@ func file_chronicle_v1_account_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_chronicle_v1_account_proto_rawDesc), len(file_chronicle_v1_account_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   27,
+			NumMessages:   30,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -26,6 +26,7 @@ const (
 	AccountService_RevokeToken_FullMethodName      = "/chronicle.v1.AccountService/RevokeToken"
 	AccountService_RevokeUserTokens_FullMethodName = "/chronicle.v1.AccountService/RevokeUserTokens"
 	AccountService_ListUsers_FullMethodName        = "/chronicle.v1.AccountService/ListUsers"
+	AccountService_RebindUser_FullMethodName       = "/chronicle.v1.AccountService/RebindUser"
 	AccountService_ExportData_FullMethodName       = "/chronicle.v1.AccountService/ExportData"
 	AccountService_EraseAccount_FullMethodName     = "/chronicle.v1.AccountService/EraseAccount"
 	AccountService_EraseUser_FullMethodName        = "/chronicle.v1.AccountService/EraseUser"
@@ -54,6 +55,9 @@ type AccountServiceClient interface {
 	RevokeUserTokens(ctx context.Context, in *RevokeUserTokensRequest, opts ...grpc.CallOption) (*RevokeUserTokensResponse, error)
 	// ListUsers lists people and service accounts, the latest to sign in first.
 	ListUsers(ctx context.Context, in *ListUsersRequest, opts ...grpc.CallOption) (*ListUsersResponse, error)
+	// RebindUser ties a person's account to another subject of the identity provider, and ends the
+	// tokens issued to it so far. It refuses a subject that has an account of its own.
+	RebindUser(ctx context.Context, in *RebindUserRequest, opts ...grpc.CallOption) (*RebindUserResponse, error)
 	// ExportData returns everything that is stored of the caller, a page at a time.
 	ExportData(ctx context.Context, in *ExportDataRequest, opts ...grpc.CallOption) (*ExportDataResponse, error)
 	// EraseAccount erases the caller's sessions, shares, tokens and account.
@@ -144,6 +148,16 @@ func (c *accountServiceClient) ListUsers(ctx context.Context, in *ListUsersReque
 	return out, nil
 }
 
+func (c *accountServiceClient) RebindUser(ctx context.Context, in *RebindUserRequest, opts ...grpc.CallOption) (*RebindUserResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RebindUserResponse)
+	err := c.cc.Invoke(ctx, AccountService_RebindUser_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *accountServiceClient) ExportData(ctx context.Context, in *ExportDataRequest, opts ...grpc.CallOption) (*ExportDataResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ExportDataResponse)
@@ -215,6 +229,9 @@ type AccountServiceServer interface {
 	RevokeUserTokens(context.Context, *RevokeUserTokensRequest) (*RevokeUserTokensResponse, error)
 	// ListUsers lists people and service accounts, the latest to sign in first.
 	ListUsers(context.Context, *ListUsersRequest) (*ListUsersResponse, error)
+	// RebindUser ties a person's account to another subject of the identity provider, and ends the
+	// tokens issued to it so far. It refuses a subject that has an account of its own.
+	RebindUser(context.Context, *RebindUserRequest) (*RebindUserResponse, error)
 	// ExportData returns everything that is stored of the caller, a page at a time.
 	ExportData(context.Context, *ExportDataRequest) (*ExportDataResponse, error)
 	// EraseAccount erases the caller's sessions, shares, tokens and account.
@@ -255,6 +272,9 @@ func (UnimplementedAccountServiceServer) RevokeUserTokens(context.Context, *Revo
 }
 func (UnimplementedAccountServiceServer) ListUsers(context.Context, *ListUsersRequest) (*ListUsersResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListUsers not implemented")
+}
+func (UnimplementedAccountServiceServer) RebindUser(context.Context, *RebindUserRequest) (*RebindUserResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RebindUser not implemented")
 }
 func (UnimplementedAccountServiceServer) ExportData(context.Context, *ExportDataRequest) (*ExportDataResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ExportData not implemented")
@@ -418,6 +438,24 @@ func _AccountService_ListUsers_Handler(srv interface{}, ctx context.Context, dec
 	return interceptor(ctx, in, info, handler)
 }
 
+func _AccountService_RebindUser_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RebindUserRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AccountServiceServer).RebindUser(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AccountService_RebindUser_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AccountServiceServer).RebindUser(ctx, req.(*RebindUserRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _AccountService_ExportData_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ExportDataRequest)
 	if err := dec(in); err != nil {
@@ -542,6 +580,10 @@ var AccountService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListUsers",
 			Handler:    _AccountService_ListUsers_Handler,
+		},
+		{
+			MethodName: "RebindUser",
+			Handler:    _AccountService_RebindUser_Handler,
 		},
 		{
 			MethodName: "ExportData",

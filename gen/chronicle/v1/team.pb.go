@@ -174,7 +174,7 @@ type GetTeamReportResponse struct {
 	// What a row is: `model` or `agent`.
 	By string `protobuf:"bytes,3,opt,name=by,proto3" json:"by,omitempty"`
 	// The rows, the most costly first. A last one with no key has the rest: in each week, the models or
-	// agents that too few people used.
+	// agents that too few people used. A row's figures are rounded shares of each week's total.
 	Rows []*TeamRow `protobuf:"bytes,4,rep,name=rows,proto3" json:"rows,omitempty"`
 	// The total of the weeks that are not withheld.
 	Total *TeamRow `protobuf:"bytes,5,opt,name=total,proto3" json:"total,omitempty"`
@@ -185,9 +185,11 @@ type GetTeamReportResponse struct {
 	// The fewest people that a figure may stand for.
 	MinimumPeople int32 `protobuf:"varint,8,opt,name=minimum_people,json=minimumPeople,proto3" json:"minimum_people,omitempty"`
 	// The date of the prices behind the estimates, such as `2026-08-01`.
-	PriceDate     string `protobuf:"bytes,9,opt,name=price_date,json=priceDate,proto3" json:"price_date,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	PriceDate string `protobuf:"bytes,9,opt,name=price_date,json=priceDate,proto3" json:"price_date,omitempty"`
+	// The step, in percent of a week's total, to which rows are rounded: the largest of any week.
+	RoundingPercent int32 `protobuf:"varint,10,opt,name=rounding_percent,json=roundingPercent,proto3" json:"rounding_percent,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *GetTeamReportResponse) Reset() {
@@ -283,6 +285,13 @@ func (x *GetTeamReportResponse) GetPriceDate() string {
 	return ""
 }
 
+func (x *GetTeamReportResponse) GetRoundingPercent() int32 {
+	if x != nil {
+		return x.RoundingPercent
+	}
+	return 0
+}
+
 // A TeamRow is what several people used.
 type TeamRow struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -367,7 +376,7 @@ type TeamWeek struct {
 	People int32 `protobuf:"varint,3,opt,name=people,proto3" json:"people,omitempty"`
 	// What they used.
 	Total *TeamRow `protobuf:"bytes,4,opt,name=total,proto3" json:"total,omitempty"`
-	// True if it leaves out some who joined, or first synced that week, after it was first reported.
+	// True if it leaves out what too few people have synced or deleted since it was reported.
 	LacksLatecomers bool `protobuf:"varint,5,opt,name=lacks_latecomers,json=lacksLatecomers,proto3" json:"lacks_latecomers,omitempty"`
 	unknownFields   protoimpl.UnknownFields
 	sizeCache       protoimpl.SizeCache
@@ -576,7 +585,7 @@ const file_chronicle_v1_team_proto_rawDesc = "" +
 	"\x03org\x18\x02 \x01(\bR\x03org\x12\x1d\n" +
 	"\x05since\x18\x03 \x01(\tB\a\xbaH\x04r\x02\x18@R\x05since\x12\x1d\n" +
 	"\x05until\x18\x04 \x01(\tB\a\xbaH\x04r\x02\x18@R\x05until\x12\x17\n" +
-	"\x02by\x18\x05 \x01(\tB\a\xbaH\x04r\x02\x18(R\x02by\"\xe1\x02\n" +
+	"\x02by\x18\x05 \x01(\tB\a\xbaH\x04r\x02\x18(R\x02by\"\x8c\x03\n" +
 	"\x15GetTeamReportResponse\x12\x12\n" +
 	"\x04team\x18\x01 \x01(\tR\x04team\x12,\n" +
 	"\x06period\x18\x02 \x01(\v2\x14.chronicle.v1.PeriodR\x06period\x12\x0e\n" +
@@ -587,7 +596,9 @@ const file_chronicle_v1_team_proto_rawDesc = "" +
 	"\x04tips\x18\a \x01(\v2\x16.chronicle.v1.TeamTipsR\x04tips\x12%\n" +
 	"\x0eminimum_people\x18\b \x01(\x05R\rminimumPeople\x12\x1d\n" +
 	"\n" +
-	"price_date\x18\t \x01(\tR\tpriceDate\"\x9e\x01\n" +
+	"price_date\x18\t \x01(\tR\tpriceDate\x12)\n" +
+	"\x10rounding_percent\x18\n" +
+	" \x01(\x05R\x0froundingPercent\"\x9e\x01\n" +
 	"\aTeamRow\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12)\n" +
 	"\x05usage\x18\x02 \x01(\v2\x13.chronicle.v1.UsageR\x05usage\x12&\n" +

@@ -31,7 +31,7 @@ const (
 // report itself leaves it. InsightsService.GetTeamReport is the same with a cache.
 type TotalsServiceClient interface {
 	// GetTotals returns the report of one of the caller's teams or, for an administrator, of any team
-	// or the organisation. It notes who was counted in each week, so that a later report differs by
+	// or the organisation. It keeps what it showed of each week, so that a later report differs by
 	// enough people or by none.
 	GetTotals(ctx context.Context, in *GetTotalsRequest, opts ...grpc.CallOption) (*GetTotalsResponse, error)
 	// NoteTips keeps the ids of the caller's own tips for a finished week, in place of any before.
@@ -74,7 +74,7 @@ func (c *totalsServiceClient) NoteTips(ctx context.Context, in *NoteTipsRequest,
 // report itself leaves it. InsightsService.GetTeamReport is the same with a cache.
 type TotalsServiceServer interface {
 	// GetTotals returns the report of one of the caller's teams or, for an administrator, of any team
-	// or the organisation. It notes who was counted in each week, so that a later report differs by
+	// or the organisation. It keeps what it showed of each week, so that a later report differs by
 	// enough people or by none.
 	GetTotals(context.Context, *GetTotalsRequest) (*GetTotalsResponse, error)
 	// NoteTips keeps the ids of the caller's own tips for a finished week, in place of any before.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -36,11 +37,28 @@ func (p *Provider) oauth(ctx context.Context, redirectURL string) (*oauth2.Confi
 	if err != nil {
 		return nil, err
 	}
+	scopes := p.settings.Scopes
+	// Google fails a sign-in that asks for this scope, which it does not list.
+	if len(d.Scopes) > 0 && !slices.Contains(d.Scopes, oidc.ScopeOfflineAccess) {
+		scopes = withoutRefresh(scopes)
+	}
 	return &oauth2.Config{
-		ClientID: p.settings.ClientID, ClientSecret: p.settings.PublicClientSecret, Scopes: p.settings.Scopes, RedirectURL: redirectURL,
-		Endpoint: oauth2.Endpoint{AuthURL: d.Authorization, TokenURL: d.Token, AuthStyle: oauth2.AuthStyleInParams},
+		ClientID: p.settings.ClientID, ClientSecret: p.settings.PublicClientSecret, Scopes: scopes, RedirectURL: redirectURL,
+		Endpoint: oauth2.Endpoint{AuthURL: d.Authorization, DeviceAuthURL: d.Device, TokenURL: d.Token, AuthStyle: oauth2.AuthStyleInParams},
 	}, nil
 }
+
+// WithoutRefresh returns the settings of a sign-in that keeps no refresh token, and so asks for none.
+func WithoutRefresh(settings config.OIDC) config.OIDC {
+	settings.Scopes = withoutRefresh(settings.Scopes)
+	return settings
+}
+
+func withoutRefresh(scopes []string) []string {
+	return slices.DeleteFunc(slices.Clone(scopes), func(scope string) bool { return scope == oidc.ScopeOfflineAccess })
+}
+
+var errPlainPage = errors.New("the identity provider's sign-in page is not at an https address")
 
 // Begin starts a sign-in, and returns the page to send the browser to.
 func (p *Provider) Begin(ctx context.Context, redirectURL string) (Flow, string, error) {
@@ -49,10 +67,15 @@ func (p *Provider) Begin(ctx context.Context, redirectURL string) (Flow, string,
 		return Flow{}, "", err
 	}
 	if !config.Protected(client.Endpoint.AuthURL) {
-		return Flow{}, "", errors.New("the identity provider's sign-in page is not at an https address")
+		return Flow{}, "", errPlainPage
 	}
 	f := Flow{RedirectURL: redirectURL, State: rand.Text(), Nonce: rand.Text(), Verifier: oauth2.GenerateVerifier()}
-	return f, client.AuthCodeURL(f.State, oidc.Nonce(f.Nonce), oauth2.S256ChallengeOption(f.Verifier)), nil
+	options := []oauth2.AuthCodeOption{oidc.Nonce(f.Nonce), oauth2.S256ChallengeOption(f.Verifier)}
+	if len(client.Scopes) < len(p.settings.Scopes) {
+		// This is Google's way to ask for a refresh token. It gives one only when it has asked for consent.
+		options = append(options, oauth2.AccessTypeOffline, oauth2.ApprovalForce)
+	}
+	return f, client.AuthCodeURL(f.State, options...), nil
 }
 
 // Finish completes a sign-in, given the query with which the browser came back.
@@ -89,16 +112,25 @@ func (p *Provider) Refresh(ctx context.Context, old Tokens) (Tokens, error) {
 	return tokens, err
 }
 
+// explain words the failure of a request to the provider. It leaves out the provider's description,
+// which can quote the code or token that it refused.
+func explain(err error) error {
+	refusal, ok := errors.AsType[*oauth2.RetrieveError](err)
+	switch {
+	case err == nil:
+		return nil
+	case !ok:
+		return fmt.Errorf("%w: %w", ErrUnreachable, err)
+	case refusal.Response.StatusCode >= http.StatusInternalServerError || refusal.Response.StatusCode == http.StatusTooManyRequests:
+		return fmt.Errorf("%w: it answered %d", ErrUnreachable, refusal.Response.StatusCode)
+	}
+	return fmt.Errorf("the identity provider refused: %q", refusal.ErrorCode)
+}
+
 // accept checks the token endpoint's answer, and returns the tokens and their nonce.
 func (p *Provider) accept(ctx context.Context, granted *oauth2.Token, err error) (Tokens, string, error) {
-	// A provider's description of an error can quote the code or token that it refused.
-	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-		if code := refusal.Response.StatusCode; code >= http.StatusInternalServerError || code == http.StatusTooManyRequests {
-			return Tokens{}, "", fmt.Errorf("%w: it answered %d", ErrUnreachable, code)
-		}
-		return Tokens{}, "", fmt.Errorf("the identity provider refused: %q", refusal.ErrorCode)
-	} else if err != nil {
-		return Tokens{}, "", fmt.Errorf("%w: %w", ErrUnreachable, err)
+	if err != nil {
+		return Tokens{}, "", explain(err)
 	}
 	raw, _ := granted.Extra("id_token").(string)
 	verified, err := p.verify(ctx, raw)

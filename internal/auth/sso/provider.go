@@ -42,6 +42,8 @@ type Provider struct {
 type discovery struct {
 	Authorization string   `json:"authorization_endpoint"`
 	Token         string   `json:"token_endpoint"`
+	Device        string   `json:"device_authorization_endpoint"`
+	Scopes        []string `json:"scopes_supported"`
 	Revocation    string   `json:"revocation_endpoint"`
 	Keys          string   `json:"jwks_uri"`
 	Algorithms    []string `json:"id_token_signing_alg_values_supported"`

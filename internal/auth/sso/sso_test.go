@@ -35,11 +35,11 @@ func TestGroupsBecomeRolesAndTeams(t *testing.T) {
 		{jwt.MapClaims{"groups": "leads", "aud": []string{"other", "web"}}, chroniclev1.Role_ROLE_LEAD, nil},
 		{jwt.MapClaims{"groups": []any{"team-web", "leads", "admins", 7, "team-", "team-pay", "team-web"}}, chroniclev1.Role_ROLE_ADMIN, []string{"pay", "web"}},
 	} {
-		caller, err := p.Verify(t.Context(), idp.Issue(time.Now(), c.claims))
+		person, err := p.Verify(t.Context(), idp.Issue(time.Now(), c.claims))
 		require.NoError(t, err)
-		assert.Equal(t, "alice@example.com", caller.User)
-		assert.Equal(t, c.role, caller.Role)
-		assert.Equal(t, c.teams, caller.Teams)
+		assert.Equal(t, "alice@example.com", person.Token.GetUser())
+		assert.Equal(t, c.role, person.Token.GetRole())
+		assert.Equal(t, c.teams, person.Token.GetTeams())
 	}
 }
 
@@ -61,6 +61,7 @@ func TestBadTokensAreRefusedWithASafeMessage(t *testing.T) {
 		"wrong audience":    {idp.Issue(now, jwt.MapClaims{"aud": "another-app"}), invalid},
 		"nonsense":          {"nonsense", invalid},
 		"no owner":          {idp.Issue(now, jwt.MapClaims{"email": nil}), nameless},
+		"no subject":        {idp.Issue(now, jwt.MapClaims{"sub": nil}), "the token has no usable sub claim"},
 		"a service account": {idp.Issue(now, jwt.MapClaims{"email": auth.ServicePrefix + "ci"}), nameless},
 		"unverified":        {idp.Issue(now, jwt.MapClaims{"email_verified": false}), "the identity provider has not verified the email address"},
 	} {

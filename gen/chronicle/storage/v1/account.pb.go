@@ -180,11 +180,130 @@ func (x *Erasure) GetUser() string {
 	return ""
 }
 
+// A Binding says who an account belongs to.
+type Binding struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The account's name.
+	User string `protobuf:"bytes,1,opt,name=user,proto3" json:"user,omitempty"`
+	// Its owner.
+	Identity      *v1.Identity `protobuf:"bytes,2,opt,name=identity,proto3" json:"identity,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Binding) Reset() {
+	*x = Binding{}
+	mi := &file_chronicle_storage_v1_account_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Binding) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Binding) ProtoMessage() {}
+
+func (x *Binding) ProtoReflect() protoreflect.Message {
+	mi := &file_chronicle_storage_v1_account_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Binding.ProtoReflect.Descriptor instead.
+func (*Binding) Descriptor() ([]byte, []int) {
+	return file_chronicle_storage_v1_account_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Binding) GetUser() string {
+	if x != nil {
+		return x.User
+	}
+	return ""
+}
+
+func (x *Binding) GetIdentity() *v1.Identity {
+	if x != nil {
+		return x.Identity
+	}
+	return nil
+}
+
+// A GroupRights is what a person's groups gave them, the last time that the identity provider named them.
+type GroupRights struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The role.
+	Role v1.Role `protobuf:"varint,1,opt,name=role,proto3,enum=chronicle.v1.Role" json:"role,omitempty"`
+	// The teams.
+	Teams []string `protobuf:"bytes,2,rep,name=teams,proto3" json:"teams,omitempty"`
+	// When that was.
+	Time          *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=time,proto3" json:"time,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GroupRights) Reset() {
+	*x = GroupRights{}
+	mi := &file_chronicle_storage_v1_account_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GroupRights) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GroupRights) ProtoMessage() {}
+
+func (x *GroupRights) ProtoReflect() protoreflect.Message {
+	mi := &file_chronicle_storage_v1_account_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GroupRights.ProtoReflect.Descriptor instead.
+func (*GroupRights) Descriptor() ([]byte, []int) {
+	return file_chronicle_storage_v1_account_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *GroupRights) GetRole() v1.Role {
+	if x != nil {
+		return x.Role
+	}
+	return v1.Role(0)
+}
+
+func (x *GroupRights) GetTeams() []string {
+	if x != nil {
+		return x.Teams
+	}
+	return nil
+}
+
+func (x *GroupRights) GetTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Time
+	}
+	return nil
+}
+
 var File_chronicle_storage_v1_account_proto protoreflect.FileDescriptor
 
 const file_chronicle_storage_v1_account_proto_rawDesc = "" +
 	"\n" +
-	"\"chronicle/storage/v1/account.proto\x12\x14chronicle.storage.v1\x1a\x1achronicle/v1/account.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"j\n" +
+	"\"chronicle/storage/v1/account.proto\x12\x14chronicle.storage.v1\x1a\x19chronicle/v1/access.proto\x1a\x1achronicle/v1/account.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"j\n" +
 	"\vStoredToken\x12)\n" +
 	"\x05token\x18\x01 \x01(\v2\x13.chronicle.v1.TokenR\x05token\x12\x12\n" +
 	"\x04hash\x18\x02 \x01(\fR\x04hash\x12\x1c\n" +
@@ -192,7 +311,14 @@ const file_chronicle_storage_v1_account_proto_rawDesc = "" +
 	"\x06Cutoff\x12.\n" +
 	"\x04time\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\"\x1d\n" +
 	"\aErasure\x12\x12\n" +
-	"\x04user\x18\x01 \x01(\tR\x04userB\xe1\x01\n" +
+	"\x04user\x18\x01 \x01(\tR\x04user\"Q\n" +
+	"\aBinding\x12\x12\n" +
+	"\x04user\x18\x01 \x01(\tR\x04user\x122\n" +
+	"\bidentity\x18\x02 \x01(\v2\x16.chronicle.v1.IdentityR\bidentity\"{\n" +
+	"\vGroupRights\x12&\n" +
+	"\x04role\x18\x01 \x01(\x0e2\x12.chronicle.v1.RoleR\x04role\x12\x14\n" +
+	"\x05teams\x18\x02 \x03(\tR\x05teams\x12.\n" +
+	"\x04time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x04timeB\xe1\x01\n" +
 	"\x18com.chronicle.storage.v1B\fAccountProtoP\x01ZEgithub.com/chronicle/chronicle/gen/chronicle/storage/v1;storagev1\xa2\x02\x03CSX\xaa\x02\x14Chronicle.Storage.V1\xca\x02\x14Chronicle\\Storage\\V1\xe2\x02 Chronicle\\Storage\\V1\\GPBMetadata\xea\x02\x16Chronicle::Storage::V1b\x06proto3"
 
 var (
@@ -207,22 +333,29 @@ func file_chronicle_storage_v1_account_proto_rawDescGZIP() []byte {
 	return file_chronicle_storage_v1_account_proto_rawDescData
 }
 
-var file_chronicle_storage_v1_account_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
+var file_chronicle_storage_v1_account_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_chronicle_storage_v1_account_proto_goTypes = []any{
 	(*StoredToken)(nil),           // 0: chronicle.storage.v1.StoredToken
 	(*Cutoff)(nil),                // 1: chronicle.storage.v1.Cutoff
 	(*Erasure)(nil),               // 2: chronicle.storage.v1.Erasure
-	(*v1.Token)(nil),              // 3: chronicle.v1.Token
-	(*timestamppb.Timestamp)(nil), // 4: google.protobuf.Timestamp
+	(*Binding)(nil),               // 3: chronicle.storage.v1.Binding
+	(*GroupRights)(nil),           // 4: chronicle.storage.v1.GroupRights
+	(*v1.Token)(nil),              // 5: chronicle.v1.Token
+	(*timestamppb.Timestamp)(nil), // 6: google.protobuf.Timestamp
+	(*v1.Identity)(nil),           // 7: chronicle.v1.Identity
+	(v1.Role)(0),                  // 8: chronicle.v1.Role
 }
 var file_chronicle_storage_v1_account_proto_depIdxs = []int32{
-	3, // 0: chronicle.storage.v1.StoredToken.token:type_name -> chronicle.v1.Token
-	4, // 1: chronicle.storage.v1.Cutoff.time:type_name -> google.protobuf.Timestamp
-	2, // [2:2] is the sub-list for method output_type
-	2, // [2:2] is the sub-list for method input_type
-	2, // [2:2] is the sub-list for extension type_name
-	2, // [2:2] is the sub-list for extension extendee
-	0, // [0:2] is the sub-list for field type_name
+	5, // 0: chronicle.storage.v1.StoredToken.token:type_name -> chronicle.v1.Token
+	6, // 1: chronicle.storage.v1.Cutoff.time:type_name -> google.protobuf.Timestamp
+	7, // 2: chronicle.storage.v1.Binding.identity:type_name -> chronicle.v1.Identity
+	8, // 3: chronicle.storage.v1.GroupRights.role:type_name -> chronicle.v1.Role
+	6, // 4: chronicle.storage.v1.GroupRights.time:type_name -> google.protobuf.Timestamp
+	5, // [5:5] is the sub-list for method output_type
+	5, // [5:5] is the sub-list for method input_type
+	5, // [5:5] is the sub-list for extension type_name
+	5, // [5:5] is the sub-list for extension extendee
+	0, // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_chronicle_storage_v1_account_proto_init() }
@@ -236,7 +369,7 @@ func file_chronicle_storage_v1_account_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_chronicle_storage_v1_account_proto_rawDesc), len(file_chronicle_storage_v1_account_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   3,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -7,6 +7,7 @@
 package storagev1
 
 import (
+	v1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
@@ -22,7 +23,7 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// A Roster is who has been counted in the reports of one group for one week. It only grows.
+// A Roster is who was counted in one group's week before there were editions. They stay counted in it.
 type Roster struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The group, spelled as a share's audience: `org` or `team:NAME`.
@@ -104,6 +105,307 @@ func (x *Roster) GetTips() []uint64 {
 	return nil
 }
 
+// An Edition is one group's figures for one week, as they were at one time. It never changes.
+type Edition struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Which it is.
+	Key *EditionKey `protobuf:"bytes,1,opt,name=key,proto3" json:"key,omitempty"`
+	// Those who are counted in it.
+	People []*Contribution `protobuf:"bytes,2,rep,name=people,proto3" json:"people,omitempty"`
+	// What they used, in an edition of usage.
+	Total *v1.TeamRow `protobuf:"bytes,3,opt,name=total,proto3" json:"total,omitempty"`
+	// Its rounded split by model.
+	Models []*v1.TeamRow `protobuf:"bytes,4,rep,name=models,proto3" json:"models,omitempty"`
+	// Its rounded split by agent.
+	Agents []*v1.TeamRow `protobuf:"bytes,5,rep,name=agents,proto3" json:"agents,omitempty"`
+	// The date of the prices behind it.
+	PriceDate string `protobuf:"bytes,6,opt,name=price_date,json=priceDate,proto3" json:"price_date,omitempty"`
+	// The common tips, in an edition of tips.
+	Tips          []*v1.TeamTip `protobuf:"bytes,7,rep,name=tips,proto3" json:"tips,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Edition) Reset() {
+	*x = Edition{}
+	mi := &file_chronicle_storage_v1_week_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Edition) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Edition) ProtoMessage() {}
+
+func (x *Edition) ProtoReflect() protoreflect.Message {
+	mi := &file_chronicle_storage_v1_week_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Edition.ProtoReflect.Descriptor instead.
+func (*Edition) Descriptor() ([]byte, []int) {
+	return file_chronicle_storage_v1_week_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Edition) GetKey() *EditionKey {
+	if x != nil {
+		return x.Key
+	}
+	return nil
+}
+
+func (x *Edition) GetPeople() []*Contribution {
+	if x != nil {
+		return x.People
+	}
+	return nil
+}
+
+func (x *Edition) GetTotal() *v1.TeamRow {
+	if x != nil {
+		return x.Total
+	}
+	return nil
+}
+
+func (x *Edition) GetModels() []*v1.TeamRow {
+	if x != nil {
+		return x.Models
+	}
+	return nil
+}
+
+func (x *Edition) GetAgents() []*v1.TeamRow {
+	if x != nil {
+		return x.Agents
+	}
+	return nil
+}
+
+func (x *Edition) GetPriceDate() string {
+	if x != nil {
+		return x.PriceDate
+	}
+	return ""
+}
+
+func (x *Edition) GetTips() []*v1.TeamTip {
+	if x != nil {
+		return x.Tips
+	}
+	return nil
+}
+
+// An EditionKey names an edition.
+type EditionKey struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// What it is of: `usage` or `tips`.
+	Topic string `protobuf:"bytes,1,opt,name=topic,proto3" json:"topic,omitempty"`
+	// The start of the week.
+	Week *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=week,proto3" json:"week,omitempty"`
+	// The group, spelled as a share's audience: `org` or `team:NAME`.
+	Group string `protobuf:"bytes,3,opt,name=group,proto3" json:"group,omitempty"`
+	// Its place among that group's editions of that week, from zero.
+	Number        int32 `protobuf:"varint,4,opt,name=number,proto3" json:"number,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EditionKey) Reset() {
+	*x = EditionKey{}
+	mi := &file_chronicle_storage_v1_week_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EditionKey) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EditionKey) ProtoMessage() {}
+
+func (x *EditionKey) ProtoReflect() protoreflect.Message {
+	mi := &file_chronicle_storage_v1_week_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EditionKey.ProtoReflect.Descriptor instead.
+func (*EditionKey) Descriptor() ([]byte, []int) {
+	return file_chronicle_storage_v1_week_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *EditionKey) GetTopic() string {
+	if x != nil {
+		return x.Topic
+	}
+	return ""
+}
+
+func (x *EditionKey) GetWeek() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Week
+	}
+	return nil
+}
+
+func (x *EditionKey) GetGroup() string {
+	if x != nil {
+		return x.Group
+	}
+	return ""
+}
+
+func (x *EditionKey) GetNumber() int32 {
+	if x != nil {
+		return x.Number
+	}
+	return 0
+}
+
+// A Contribution tells whether one person's part in two editions is the same.
+type Contribution struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A hash of their name.
+	Person uint64 `protobuf:"fixed64,1,opt,name=person,proto3" json:"person,omitempty"`
+	// A hash of all their figures.
+	Figures uint32 `protobuf:"fixed32,2,opt,name=figures,proto3" json:"figures,omitempty"`
+	// A hash of their tokens and credits alone.
+	Spending      uint32 `protobuf:"fixed32,3,opt,name=spending,proto3" json:"spending,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Contribution) Reset() {
+	*x = Contribution{}
+	mi := &file_chronicle_storage_v1_week_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Contribution) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Contribution) ProtoMessage() {}
+
+func (x *Contribution) ProtoReflect() protoreflect.Message {
+	mi := &file_chronicle_storage_v1_week_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Contribution.ProtoReflect.Descriptor instead.
+func (*Contribution) Descriptor() ([]byte, []int) {
+	return file_chronicle_storage_v1_week_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Contribution) GetPerson() uint64 {
+	if x != nil {
+		return x.Person
+	}
+	return 0
+}
+
+func (x *Contribution) GetFigures() uint32 {
+	if x != nil {
+		return x.Figures
+	}
+	return 0
+}
+
+func (x *Contribution) GetSpending() uint32 {
+	if x != nil {
+		return x.Spending
+	}
+	return 0
+}
+
+// A Showing records that a reader was shown some editions, all of one topic and week.
+type Showing struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A hash of the reader's name, or `administrators` for all who may see every group.
+	Reader string `protobuf:"bytes,1,opt,name=reader,proto3" json:"reader,omitempty"`
+	// Its place among that reader's showings of that topic and week, from zero.
+	Number int32 `protobuf:"varint,2,opt,name=number,proto3" json:"number,omitempty"`
+	// The editions.
+	Editions      []*EditionKey `protobuf:"bytes,3,rep,name=editions,proto3" json:"editions,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Showing) Reset() {
+	*x = Showing{}
+	mi := &file_chronicle_storage_v1_week_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Showing) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Showing) ProtoMessage() {}
+
+func (x *Showing) ProtoReflect() protoreflect.Message {
+	mi := &file_chronicle_storage_v1_week_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Showing.ProtoReflect.Descriptor instead.
+func (*Showing) Descriptor() ([]byte, []int) {
+	return file_chronicle_storage_v1_week_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Showing) GetReader() string {
+	if x != nil {
+		return x.Reader
+	}
+	return ""
+}
+
+func (x *Showing) GetNumber() int32 {
+	if x != nil {
+		return x.Number
+	}
+	return 0
+}
+
+func (x *Showing) GetEditions() []*EditionKey {
+	if x != nil {
+		return x.Editions
+	}
+	return nil
+}
+
 // A TipNote is the tips that one person had for one week.
 type TipNote struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -117,7 +419,7 @@ type TipNote struct {
 
 func (x *TipNote) Reset() {
 	*x = TipNote{}
-	mi := &file_chronicle_storage_v1_week_proto_msgTypes[1]
+	mi := &file_chronicle_storage_v1_week_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -129,7 +431,7 @@ func (x *TipNote) String() string {
 func (*TipNote) ProtoMessage() {}
 
 func (x *TipNote) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_storage_v1_week_proto_msgTypes[1]
+	mi := &file_chronicle_storage_v1_week_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -142,7 +444,7 @@ func (x *TipNote) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TipNote.ProtoReflect.Descriptor instead.
 func (*TipNote) Descriptor() ([]byte, []int) {
-	return file_chronicle_storage_v1_week_proto_rawDescGZIP(), []int{1}
+	return file_chronicle_storage_v1_week_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *TipNote) GetUser() string {
@@ -163,14 +465,37 @@ var File_chronicle_storage_v1_week_proto protoreflect.FileDescriptor
 
 const file_chronicle_storage_v1_week_proto_rawDesc = "" +
 	"\n" +
-	"\x1fchronicle/storage/v1/week.proto\x12\x14chronicle.storage.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xb5\x01\n" +
+	"\x1fchronicle/storage/v1/week.proto\x12\x14chronicle.storage.v1\x1a\x17chronicle/v1/team.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xb5\x01\n" +
 	"\x06Roster\x12\x14\n" +
 	"\x05group\x18\x01 \x01(\tR\x05group\x12.\n" +
 	"\x04week\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04week\x12;\n" +
 	"\vreport_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"reportTime\x12\x14\n" +
 	"\x05usage\x18\x04 \x03(\x06R\x05usage\x12\x12\n" +
-	"\x04tips\x18\x05 \x03(\x06R\x04tips\"/\n" +
+	"\x04tips\x18\x05 \x03(\x06R\x04tips\"\xce\x02\n" +
+	"\aEdition\x122\n" +
+	"\x03key\x18\x01 \x01(\v2 .chronicle.storage.v1.EditionKeyR\x03key\x12:\n" +
+	"\x06people\x18\x02 \x03(\v2\".chronicle.storage.v1.ContributionR\x06people\x12+\n" +
+	"\x05total\x18\x03 \x01(\v2\x15.chronicle.v1.TeamRowR\x05total\x12-\n" +
+	"\x06models\x18\x04 \x03(\v2\x15.chronicle.v1.TeamRowR\x06models\x12-\n" +
+	"\x06agents\x18\x05 \x03(\v2\x15.chronicle.v1.TeamRowR\x06agents\x12\x1d\n" +
+	"\n" +
+	"price_date\x18\x06 \x01(\tR\tpriceDate\x12)\n" +
+	"\x04tips\x18\a \x03(\v2\x15.chronicle.v1.TeamTipR\x04tips\"\x80\x01\n" +
+	"\n" +
+	"EditionKey\x12\x14\n" +
+	"\x05topic\x18\x01 \x01(\tR\x05topic\x12.\n" +
+	"\x04week\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04week\x12\x14\n" +
+	"\x05group\x18\x03 \x01(\tR\x05group\x12\x16\n" +
+	"\x06number\x18\x04 \x01(\x05R\x06number\"\\\n" +
+	"\fContribution\x12\x16\n" +
+	"\x06person\x18\x01 \x01(\x06R\x06person\x12\x18\n" +
+	"\afigures\x18\x02 \x01(\aR\afigures\x12\x1a\n" +
+	"\bspending\x18\x03 \x01(\aR\bspending\"w\n" +
+	"\aShowing\x12\x16\n" +
+	"\x06reader\x18\x01 \x01(\tR\x06reader\x12\x16\n" +
+	"\x06number\x18\x02 \x01(\x05R\x06number\x12<\n" +
+	"\beditions\x18\x03 \x03(\v2 .chronicle.storage.v1.EditionKeyR\beditions\"/\n" +
 	"\aTipNote\x12\x12\n" +
 	"\x04user\x18\x01 \x01(\tR\x04user\x12\x10\n" +
 	"\x03ids\x18\x02 \x03(\tR\x03idsB\xde\x01\n" +
@@ -188,20 +513,34 @@ func file_chronicle_storage_v1_week_proto_rawDescGZIP() []byte {
 	return file_chronicle_storage_v1_week_proto_rawDescData
 }
 
-var file_chronicle_storage_v1_week_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_chronicle_storage_v1_week_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_chronicle_storage_v1_week_proto_goTypes = []any{
 	(*Roster)(nil),                // 0: chronicle.storage.v1.Roster
-	(*TipNote)(nil),               // 1: chronicle.storage.v1.TipNote
-	(*timestamppb.Timestamp)(nil), // 2: google.protobuf.Timestamp
+	(*Edition)(nil),               // 1: chronicle.storage.v1.Edition
+	(*EditionKey)(nil),            // 2: chronicle.storage.v1.EditionKey
+	(*Contribution)(nil),          // 3: chronicle.storage.v1.Contribution
+	(*Showing)(nil),               // 4: chronicle.storage.v1.Showing
+	(*TipNote)(nil),               // 5: chronicle.storage.v1.TipNote
+	(*timestamppb.Timestamp)(nil), // 6: google.protobuf.Timestamp
+	(*v1.TeamRow)(nil),            // 7: chronicle.v1.TeamRow
+	(*v1.TeamTip)(nil),            // 8: chronicle.v1.TeamTip
 }
 var file_chronicle_storage_v1_week_proto_depIdxs = []int32{
-	2, // 0: chronicle.storage.v1.Roster.week:type_name -> google.protobuf.Timestamp
-	2, // 1: chronicle.storage.v1.Roster.report_time:type_name -> google.protobuf.Timestamp
-	2, // [2:2] is the sub-list for method output_type
-	2, // [2:2] is the sub-list for method input_type
-	2, // [2:2] is the sub-list for extension type_name
-	2, // [2:2] is the sub-list for extension extendee
-	0, // [0:2] is the sub-list for field type_name
+	6,  // 0: chronicle.storage.v1.Roster.week:type_name -> google.protobuf.Timestamp
+	6,  // 1: chronicle.storage.v1.Roster.report_time:type_name -> google.protobuf.Timestamp
+	2,  // 2: chronicle.storage.v1.Edition.key:type_name -> chronicle.storage.v1.EditionKey
+	3,  // 3: chronicle.storage.v1.Edition.people:type_name -> chronicle.storage.v1.Contribution
+	7,  // 4: chronicle.storage.v1.Edition.total:type_name -> chronicle.v1.TeamRow
+	7,  // 5: chronicle.storage.v1.Edition.models:type_name -> chronicle.v1.TeamRow
+	7,  // 6: chronicle.storage.v1.Edition.agents:type_name -> chronicle.v1.TeamRow
+	8,  // 7: chronicle.storage.v1.Edition.tips:type_name -> chronicle.v1.TeamTip
+	6,  // 8: chronicle.storage.v1.EditionKey.week:type_name -> google.protobuf.Timestamp
+	2,  // 9: chronicle.storage.v1.Showing.editions:type_name -> chronicle.storage.v1.EditionKey
+	10, // [10:10] is the sub-list for method output_type
+	10, // [10:10] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_chronicle_storage_v1_week_proto_init() }
@@ -215,7 +554,7 @@ func file_chronicle_storage_v1_week_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_chronicle_storage_v1_week_proto_rawDesc), len(file_chronicle_storage_v1_week_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

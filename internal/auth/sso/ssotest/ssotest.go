@@ -56,7 +56,7 @@ func Start(t testing.TB) *Provider {
 func (p *Provider) Settings() config.OIDC {
 	return config.OIDC{
 		Issuer: p.Issuer(), ClientID: p.ClientID, PublicClientSecret: p.ClientSecret, Scopes: []string{"openid", "email", "groups"},
-		UserClaim: "email", GroupsClaim: "groups", TeamPrefix: "team-", AdminGroups: []string{"admins"}, LeadGroups: []string{"leads"},
+		UserClaim: "email", SubjectClaim: "sub", RolesClaim: "roles", GroupsClaim: "groups", TeamPrefix: "team-", AdminGroups: []string{"admins"}, LeadGroups: []string{"leads"},
 	}
 }
 

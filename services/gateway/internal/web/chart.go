@@ -15,6 +15,8 @@ type point struct {
 	Label, Detail, URL string
 	// Marked sets the column off.
 	Marked bool
+	// Unknown draws an outline at full height in its place, since no column would read as zero.
+	Unknown bool
 }
 
 // A chart is columns over a scale. It is laid out in percentages, so it fits any width with its text at one size.
@@ -50,6 +52,9 @@ func columns(title string, points []point, format func(float64) string) *chart {
 		}
 		if p.Marked {
 			class += " marked"
+		}
+		if p.Unknown {
+			height, class = 100, "unknown"
 		}
 		fmt.Fprintf(&svg, `<a href="%s" tabindex="-1"><title>%s</title><rect class="slot" x="%s" width="%s" height="100%%"/>`,
 			escape(p.URL), escape(p.Detail), percent(left/100), percent(slot/100))

@@ -13,3 +13,9 @@ func TestColumnsAreToScale(t *testing.T) {
 	assert.Equal(t, []string{"$0.30", "$0.15", "$0"}, columns("", []point{{Value: 0.27}}, scaleDollars).Ticks)
 	assert.Nil(t, columns("", []point{{}, {}}, scaleDollars))
 }
+
+func TestAnUnknownPointIsNotDrawnAsZero(t *testing.T) {
+	svg := string(columns("", []point{{Value: 2}, {Unknown: true}}, figure).SVG)
+	assert.Regexp(t, `<rect class="unknown" [^>]*height="100%"`, svg)
+	assert.NotContains(t, svg, `height="0%"`)
+}

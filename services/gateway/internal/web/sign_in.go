@@ -6,11 +6,14 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/types/known/durationpb"
 
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/auth"
 	"github.com/chronicle/chronicle/internal/auth/sso"
 	"github.com/chronicle/chronicle/internal/rpc"
@@ -22,6 +25,18 @@ const (
 	flowCookie   = "flow"
 )
 
+// sessionLifetime is how long a browser stays signed in with a pasted token.
+const sessionLifetime = 24 * time.Hour
+
+func bearing(ctx context.Context, token string) context.Context {
+	return metadata.AppendToOutgoingContext(ctx, "authorization", "Bearer "+token)
+}
+
+// endsAtSignOut reports whether a token is one browser's alone.
+func endsAtSignOut(token *chroniclev1.Token) bool {
+	return token.GetKind() == chroniclev1.TokenKind_TOKEN_KIND_SIGN_IN || token.GetKind() == chroniclev1.TokenKind_TOKEN_KIND_BROWSER
+}
+
 // signedIn puts a page behind the cookie, and has its calls carry the visitor's token.
 func (s *site) signedIn(serve page) page {
 	return func(ctx context.Context, v *visit) (err error) {
@@ -31,7 +46,7 @@ func (s *site) signedIn(serve page) page {
 		}
 		token := v.recall(tokenCookie)
 		if v.Caller, err = s.Verifier.Verify(ctx, token); err == nil {
-			return serve(metadata.AppendToOutgoingContext(ctx, "authorization", "Bearer "+token), v)
+			return serve(bearing(ctx, token), v)
 		}
 		next := "/"
 		if v.r.Method == http.MethodGet {
@@ -50,8 +65,19 @@ func (s *site) signedIn(serve page) page {
 
 // admit keeps a token that is good, and goes on to a page.
 func (s *site) admit(ctx context.Context, v *visit, token, next string) error {
-	if _, err := s.Verifier.Verify(ctx, token); err != nil {
+	caller, err := s.Verifier.Verify(ctx, token)
+	if err != nil {
 		return s.refused(v, next, err)
+	}
+	// A pasted token is in use elsewhere too, so the browser gets one of its own that signing out can end.
+	if s.Laptop == nil && caller.Token != nil && !endsAtSignOut(caller.Token) {
+		session, err := s.accounts.CreateToken(bearing(ctx, token), &chroniclev1.CreateTokenRequest{
+			Browser: true, Name: "Web view", Scopes: caller.Scopes, Lifetime: durationpb.New(sessionLifetime),
+		})
+		if err != nil {
+			return s.refused(v, next, err)
+		}
+		token = session.GetSecret()
 	}
 	if len(token) > cookieBytes*cookieParts {
 		return s.askToSignIn(v, next, errors.New("the token is too long for a browser to keep; have the identity provider put fewer groups in it"))
@@ -135,7 +161,17 @@ func (s *site) signInWithToken(ctx context.Context, v *visit) error {
 	return s.admit(ctx, v, token, v.r.PostFormValue("next"))
 }
 
-func (s *site) signOut(_ context.Context, v *visit) error {
+// signOut revokes the session, so that a copy of the cookie is of no use either.
+func (s *site) signOut(ctx context.Context, v *visit) error {
+	token := v.recall(tokenCookie)
 	v.keep(tokenCookie, "")
+	caller, err := s.Verifier.Verify(ctx, token)
+	// On a laptop the cookie holds only the link's token, and the caller's is that of `chronicle login`.
+	if err == nil && s.Laptop == nil && endsAtSignOut(caller.Token) {
+		_, err = s.accounts.RevokeToken(bearing(ctx, token), &chroniclev1.RevokeTokenRequest{Id: caller.Token.GetId()})
+	}
+	if code := status.Code(err); err != nil && code != codes.Unauthenticated && code != codes.PermissionDenied {
+		return status.Errorf(code, "this browser is signed out, but the server could not end its session: %s", rpc.Message(err))
+	}
 	return v.redirect("/")
 }

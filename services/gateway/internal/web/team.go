@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
@@ -46,11 +47,12 @@ func (s *site) teamPage(ctx context.Context, v *visit) error {
 	view.Bars = barsOf(report.GetBy(), rows)
 	for i, row := range report.GetRows() {
 		view.Bars[i].Name = render.TeamRowName(report.GetBy(), row)
+		view.Bars[i].Change = render.TeamShare(report, row)
 	}
 	var points []point
 	var people int32
 	for _, week := range report.GetWeeks() {
-		p := point{Value: week.GetTotal().GetCost().GetDollars(), Label: week.GetStartTime().AsTime().Format("2 Jan"), URL: "#weeks"}
+		p := point{Value: week.GetTotal().GetCost().GetDollars(), Label: week.GetStartTime().AsTime().Format("2 Jan"), URL: "#weeks", Unknown: week.GetTotal() == nil}
 		if p.Detail = "Week of " + p.Label + ": withheld"; week.GetTotal() != nil {
 			p.Detail = fmt.Sprintf("Week of %s: %s", p.Label, render.Dollars(p.Value))
 		}
@@ -58,6 +60,9 @@ func (s *site) teamPage(ctx context.Context, v *visit) error {
 	}
 	total := render.AsCostRow(report.GetTotal())
 	view.Chart, view.Figures = columns("By week", points, scaleDollars), costFigures(total.GetCost(), nil, total.GetUsage())
+	if view.Chart != nil && slices.ContainsFunc(points, func(p point) bool { return p.Unknown }) {
+		view.Chart.Title += " (a dashed week is withheld)"
+	}
 	view.Figures[1] = tile{"Turns", render.Number(total.GetCost().GetTurnCount()), "by up to " + render.Number(people) + " people a week"}
 	return v.show("team", view)
 }

@@ -118,6 +118,9 @@ func (v *visit) With(path string, changes ...string) string {
 // HasAccount reports whether there is a server with accounts behind the view.
 func (v *visit) HasAccount() bool { return v.Caller.Token != nil }
 
+// Warning is what the visitor should be told of their sign-in.
+func (v *visit) Warning() string { return sentence(v.Caller.Token.GetWarning()) }
+
 // Leads reports whether the visitor may see totals.
 func (v *visit) Leads() bool { return v.Caller.Role >= chroniclev1.Role_ROLE_LEAD }
 

@@ -27,13 +27,14 @@ const (
 	ListTokens  Action = "list-tokens"
 	ListUsers   Action = "list-users"
 	ListAudit   Action = "list-audit"
+	Rebind      Action = "rebind"
 	Export      Action = "export"
 	Erase       Action = "erase"
 	Expire      Action = "expire"
 )
 
 // Actions is all of them.
-var Actions = []Action{Read, Share, Unshare, SignIn, CreateToken, RevokeToken, ListTokens, ListUsers, ListAudit, Export, Erase, Expire}
+var Actions = []Action{Read, Share, Unshare, SignIn, CreateToken, RevokeToken, ListTokens, ListUsers, ListAudit, Rebind, Export, Erase, Expire}
 
 func actorTag(name string) string    { return "actor:" + name }
 func actionTag(action Action) string { return "action:" + string(action) }

@@ -17,6 +17,9 @@ import (
 // The kinds of record, each with what its id and time are.
 const (
 	kindUser       = "user"       // name; last sign-in
+	kindBinding    = "binding"    // the user's name, in lower case
+	kindIdentity   = "identity"   // a hash of the issuer and subject
+	kindGroups     = "groups"     // the user's name
 	kindToken      = "token"      // id; expiry
 	kindRevocation = "revocation" // the token's id; its expiry
 	kindCutoff     = "cutoff"     // a hash of the user's name

@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"time"
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
@@ -42,7 +43,7 @@ func (b *Book) CreateToken(ctx context.Context, token *chroniclev1.Token) (strin
 	if _, err := b.standing(ctx, &storagev1.StoredToken{Token: maker, Ancestors: made.GetAncestors()}); err != nil {
 		return "", err
 	}
-	token.Id, token.Kind = rand.Text(), chroniclev1.TokenKind_TOKEN_KIND_API
+	token.Id = rand.Text()
 	secret := auth.TokenPrefix + token.GetId() + "." + rand.Text()
 	stored := &storagev1.StoredToken{Token: token, Hash: hashOf(secret)}
 	records := []store.Record{b.event(ctx, CreateToken, token.GetUser(), describe(token))}
@@ -51,7 +52,9 @@ func (b *Book) CreateToken(ctx context.Context, token *chroniclev1.Token) (strin
 		records = append(records, userRecord(&chroniclev1.User{
 			Name: token.GetUser(), Role: token.GetRole(), Teams: token.GetTeams(), SignInTime: token.GetCreateTime(),
 		}))
-	case len(made.GetAncestors()) == longestLineage:
+	case maker.GetKind() == chroniclev1.TokenKind_TOKEN_KIND_BROWSER:
+		stored.Ancestors = made.GetAncestors() // so that it outlasts signing out
+	case len(made.GetAncestors()) >= longestLineage:
 		return "", errLineage
 	case maker.GetKind() != chroniclev1.TokenKind_TOKEN_KIND_SIGN_IN:
 		stored.Ancestors = append(made.GetAncestors(), maker.GetId())
@@ -71,6 +74,36 @@ func describe(token *chroniclev1.Token) string {
 func (b *Book) Token(ctx context.Context, id string) (*chroniclev1.Token, error) {
 	stored, err := load[storagev1.StoredToken](ctx, b, key(kindToken, id))
 	return stored.GetToken(), err
+}
+
+// LatestExpiry returns when the tokens that a token makes must end, or the zero time if it sets no bound.
+func (b *Book) LatestExpiry(ctx context.Context, maker *chroniclev1.Token) (time.Time, error) {
+	switch maker.GetKind() {
+	case chroniclev1.TokenKind_TOKEN_KIND_SIGN_IN: // it is short only because it is renewed
+		return time.Time{}, nil
+	case chroniclev1.TokenKind_TOKEN_KIND_BROWSER: // it stands in for the token that it was made with
+		stored, err := load[storagev1.StoredToken](ctx, b, key(kindToken, maker.GetId()))
+		if ancestors := stored.GetAncestors(); len(ancestors) > 0 {
+			maker, err = b.Token(ctx, ancestors[len(ancestors)-1])
+		}
+		return maker.GetExpireTime().AsTime(), err
+	}
+	return maker.GetExpireTime().AsTime(), nil
+}
+
+// Outranking returns a user's bootstrap tokens that still work with a role or team that the user
+// has lost. An API token is never among them, since it loses what its user does.
+func (b *Book) Outranking(ctx context.Context, name string) ([]*chroniclev1.Token, error) {
+	user, err := b.User(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	tokens, _, err := b.Tokens(ctx, name, nil)
+	isLost := func(team string) bool { return !slices.Contains(user.GetTeams(), team) }
+	return slices.DeleteFunc(tokens, func(t *chroniclev1.Token) bool {
+		works := t.GetKind() == chroniclev1.TokenKind_TOKEN_KIND_BOOTSTRAP && !t.GetRevoked() && b.now().Before(t.GetExpireTime().AsTime())
+		return !works || t.GetRole() <= user.GetRole() && !slices.ContainsFunc(t.GetTeams(), isLost)
+	}), err
 }
 
 // Tokens returns a page of a user's tokens.

@@ -44,9 +44,9 @@ func (b *Book) BeginErasure(ctx context.Context, user string) error {
 		record(key(kindErasure, user), b.now(), &storagev1.Erasure{User: user}), b.cutoff(user), b.event(ctx, Erase, user, ""))
 }
 
-// EraseUser deletes a user's shares, tokens, noted tips and account. The audit log keeps its events.
+// EraseUser deletes a user's shares, tokens, noted tips, binding and account. The audit log keeps its events.
 func (b *Book) EraseUser(ctx context.Context, user string) error {
-	for _, kind := range []string{kindShare, kindToken, kindTips} {
+	for _, kind := range []string{kindShare, kindToken, kindTips, kindGroups, kindBinding, kindIdentity} {
 		if err := b.deleteAll(ctx, store.RecordQuery{Kind: kind, All: []string{userTag(user)}}); err != nil {
 			return err
 		}

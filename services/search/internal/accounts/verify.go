@@ -13,7 +13,7 @@ import (
 	storagev1 "github.com/chronicle/chronicle/gen/chronicle/storage/v1"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/auth"
-	"github.com/chronicle/chronicle/services/search/internal/store"
+	"github.com/chronicle/chronicle/internal/auth/sso"
 )
 
 // lapseTime is how long a person's tokens work after their last sign-in. It is what shuts out
@@ -33,23 +33,27 @@ var (
 // A Verifier recognises tokens of every kind, and holds them to the book. Besides the statuses of
 // an auth.Verifier, it returns the store's errors.
 type Verifier struct {
-	Book *Book
-	// Bootstrap checks signed tokens, and SignIn, unless it is nil, ID tokens.
-	Bootstrap, SignIn auth.Verifier
+	Book      *Book
+	Bootstrap auth.Verifier
+	// Provider checks ID tokens, unless it is nil.
+	Provider *sso.Provider
 }
 
 // Verify returns who a token stands for.
-func (v Verifier) Verify(ctx context.Context, token string) (auth.Caller, error) {
-	issuer := v.Bootstrap
-	if rest, ours := strings.CutPrefix(token, auth.TokenPrefix); ours && strings.Count(rest, ".") == 1 {
+func (v Verifier) Verify(ctx context.Context, token string) (caller auth.Caller, err error) {
+	switch rest, ours := strings.CutPrefix(token, auth.TokenPrefix); {
+	case ours && strings.Count(rest, ".") == 1:
 		id, _, _ := strings.Cut(rest, ".")
-		return v.Book.verifyAPIToken(ctx, id, token)
-	} else if !ours && token != "" && v.SignIn != nil {
-		issuer = v.SignIn
-	}
-	caller, err := issuer.Verify(ctx, token)
-	if err == nil {
-		err = v.Book.signIn(auth.WithCaller(ctx, caller), caller.Token)
+		caller, err = v.Book.verifyAPIToken(ctx, id, token)
+	case !ours && token != "" && v.Provider != nil:
+		var person sso.Person
+		if person, err = v.Provider.Verify(ctx, token); err == nil {
+			caller, err = v.Book.signInPerson(ctx, person)
+		}
+	default:
+		if caller, err = v.Bootstrap.Verify(ctx, token); err == nil {
+			err = v.Book.signInBootstrap(ctx, caller)
+		}
 	}
 	if err != nil {
 		return auth.Caller{}, err
@@ -89,38 +93,6 @@ func (b *Book) verifyAPIToken(ctx context.Context, id, secret string) (auth.Call
 		return auth.Caller{}, err
 	}
 	return caller, nil
-}
-
-// signIn takes a signed token's word on its user, if it is the latest. It notes a bootstrap token
-// on its first use, so that it can be listed and revoked.
-func (b *Book) signIn(ctx context.Context, token *chroniclev1.Token) error {
-	s, err := b.standing(ctx, &storagev1.StoredToken{Token: token})
-	if err != nil {
-		return err
-	}
-	var records []store.Record
-	isNew := token.GetKind() == chroniclev1.TokenKind_TOKEN_KIND_BOOTSTRAP && !s.noted
-	if isNew {
-		records = append(records, tokenRecord(&storagev1.StoredToken{Token: token}))
-	}
-	// Of someone who was never let in, nothing is kept.
-	if token.GetCreateTime().AsTime().After(s.user.GetSignInTime().AsTime()) && (s.user != nil || token.GetRole() != 0) {
-		isNew = isNew || token.GetRole() != s.user.GetRole() || !slices.Equal(token.GetTeams(), s.user.GetTeams())
-		s.user = &chroniclev1.User{Name: token.GetUser(), Role: token.GetRole(), Teams: token.GetTeams(), SignInTime: token.GetCreateTime()}
-		records = append(records, userRecord(s.user))
-	}
-	if isNew {
-		records = append(records, b.event(ctx, SignIn, token.GetUser(), describe(token)))
-	}
-	if len(records) > 0 {
-		if err := b.records.PutRecords(ctx, records...); err != nil {
-			return err
-		}
-	}
-	if auth.CallerOf(token).ServiceAccount {
-		return nil
-	}
-	return b.admit(s.user, token.GetRole())
 }
 
 func (b *Book) admit(person *chroniclev1.User, role chroniclev1.Role) error {

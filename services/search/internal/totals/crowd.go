@@ -5,34 +5,11 @@ import (
 	"slices"
 )
 
-// A crowd is the people behind a figure, each once, by their number in a census.
+// A crowd is the people behind a figure, each once, by number.
 type crowd []int
-
-func (c crowd) where(keep func(person int) bool) crowd {
-	var kept crowd
-	for _, person := range c {
-		if keep(person) {
-			kept = append(kept, person)
-		}
-	}
-	return kept
-}
 
 // A guard decides which figures may be shown side by side.
 type guard struct{ people, minimum int }
-
-// admit goes through crowds in order of precedence, and says of each whether its figure may be
-// shown together with those admitted before it. The answer does not depend on the later ones.
-func (g guard) admit(crowds []crowd) []bool {
-	admitted := make([]bool, len(crowds))
-	var shown []crowd
-	for i, c := range crowds {
-		if admitted[i] = len(c) >= g.minimum && g.safe(append(slices.Clone(shown), c)); admitted[i] {
-			shown = append(shown, c)
-		}
-	}
-	return admitted
-}
 
 // safe reports whether all adding and subtracting of the crowds' figures leaves either nobody or
 // at least the minimum. It may err towards false, and uses up its argument.

@@ -2,6 +2,7 @@ package totals
 
 import (
 	"flag"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -15,6 +16,18 @@ func span(first, end int) (c crowd) {
 		c = append(c, person)
 	}
 	return c
+}
+
+// admit says of each crowd in turn whether it is safe beside those admitted before it.
+func admit(g guard, crowds []crowd) (admitted []bool) {
+	var shown []crowd
+	for _, c := range crowds {
+		safe := len(c) > 0 && g.safe(append(slices.Clone(shown), c))
+		if admitted = append(admitted, safe); safe {
+			shown = append(shown, c)
+		}
+	}
+	return admitted
 }
 
 func TestAdmit(t *testing.T) {
@@ -32,7 +45,7 @@ func TestAdmit(t *testing.T) {
 		"whom the whole would give out": {[]crowd{span(0, 11), span(0, 6), span(5, 11)}, []bool{true, true, false}},
 		"a part before its department":  {[]crowd{span(0, 5), span(0, 10), span(0, 20)}, []bool{true, true, true}},
 	} {
-		assert.Equal(t, c.want, guard{people: 20, minimum: 5}.admit(c.crowds), name)
+		assert.Equal(t, c.want, admit(guard{people: 20, minimum: 5}, c.crowds), name)
 	}
 }
 
@@ -46,7 +59,7 @@ func TestNoSumOfAdmittedFiguresIsOfTooFew(t *testing.T) {
 			first := rapid.IntRange(0, people-1).Draw(t, "first")
 			crowds = append(crowds, span(first, rapid.IntRange(first, people).Draw(t, "end")))
 		}
-		for i, admitted := range (guard{people, minimum}).admit(crowds) {
+		for i, admitted := range admit(guard{people, minimum}, crowds) {
 			if admitted {
 				shown = append(shown, crowds[i])
 			}
@@ -54,7 +67,7 @@ func TestNoSumOfAdmittedFiguresIsOfTooFew(t *testing.T) {
 		var try func(crowds []crowd, weights [people]int)
 		try = func(crowds []crowd, weights [people]int) {
 			if len(crowds) == 0 {
-				if left := span(0, people).where(func(p int) bool { return weights[p] != 0 }); len(left) > 0 && len(left) < minimum {
+				if left := slices.DeleteFunc(span(0, people), func(p int) bool { return weights[p] == 0 }); len(left) > 0 && len(left) < minimum {
 					t.Fatalf("%v can be reduced to %v", shown, left)
 				}
 				return
