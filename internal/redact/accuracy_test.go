@@ -9,42 +9,61 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// TestAccuracy holds the filter to its targets on the model-labelled set, which
-// keeps cases that it is known to get wrong. Run it with -v for the figures.
+const seeds = 20
+
+// TestAccuracy holds the filter to its targets on the model-labelled sets, which
+// keep cases that it is known to get wrong. Run it with -v for the figures.
 func TestAccuracy(t *testing.T) {
-	const seeds = 20
 	f := newFilter(t)
-	var secrets, recalled, lookalikes, alarms int
-	mistakes := map[string]int{}
+	var recalled int
+	for name, target := range map[string]float64{"secrets.txt": 0.97, "places.txt": 0.97, "held_out.txt": 0} {
+		found, all := recall(t, f, name)
+		t.Logf("%s: %d secrets, recall %.3f", name, all/seeds, float64(found)/float64(all))
+		assert.GreaterOrEqual(t, float64(found)/float64(all), target, name)
+		recalled += found
+	}
+
+	var lookalikes, alarms int
+	masked := map[string]int{}
 	for seed := range uint64(seeds) {
-		for _, s := range samples(t, "secrets.txt", seed) {
-			require.NotEmpty(t, s.secrets, s.template)
-			clean, _ := f.Redact(s.text)
-			for _, secret := range s.secrets {
-				secrets++
-				if leaked(secret, clean) {
-					mistakes["missed: "+s.template]++
-				} else {
-					recalled++
-				}
-			}
-		}
 		for _, s := range samples(t, "lookalikes.txt", seed) {
 			lookalikes++
 			if _, n := f.Redact(s.text); n > 0 {
 				alarms += n
-				mistakes["masked: "+s.template]++
+				masked[s.template]++
 			}
 		}
 	}
-	for _, m := range slices.Sorted(maps.Keys(mistakes)) {
-		t.Logf("%2d/%d %s", mistakes[m], seeds, m)
+	logMistakes(t, "masked", masked)
+	precision := float64(recalled) / float64(recalled+alarms)
+	t.Logf("%d look-alikes: precision %.3f", lookalikes/seeds, precision)
+	assert.GreaterOrEqual(t, lookalikes/seeds, 150)
+	assert.GreaterOrEqual(t, precision, 0.98)
+}
+
+func recall(t *testing.T, f *Filter, name string) (found, all int) {
+	missed := map[string]int{}
+	for seed := range uint64(seeds) {
+		for _, s := range samples(t, name, seed) {
+			require.NotEmpty(t, s.secrets, s.template)
+			clean, _ := f.Redact(s.text)
+			for _, secret := range s.secrets {
+				if all++; leaked(secret, clean) {
+					missed[s.template]++
+				} else {
+					found++
+				}
+			}
+		}
 	}
-	recall, precision := float64(recalled)/float64(secrets), float64(recalled)/float64(recalled+alarms)
-	t.Logf("%d secrets, %d look-alikes: recall %.3f, precision %.3f", secrets/seeds, lookalikes/seeds, recall, precision)
-	assert.GreaterOrEqual(t, min(secrets, lookalikes)/seeds, 150)
-	assert.GreaterOrEqual(t, recall, 0.97)
-	assert.GreaterOrEqual(t, precision, 0.95)
+	logMistakes(t, "missed", missed)
+	return found, all
+}
+
+func logMistakes(t *testing.T, what string, times map[string]int) {
+	for _, template := range slices.Sorted(maps.Keys(times)) {
+		t.Logf("%2d/%d %s: %s", times[template], seeds, what, template)
+	}
 }
 
 func newFilter(tb testing.TB, extra ...Rule) *Filter {

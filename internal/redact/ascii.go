@@ -12,6 +12,8 @@ func isToken(c byte) bool  { return isAlnum(c) || c == '_' || c == '-' }
 func isName(c byte) bool   { return isToken(c) || c == '.' }
 func isBase64(c byte) bool { return isAlnum(c) || among(c, "+/=") }
 
+func aboveASCII(c byte) bool { return c > 0x7f }
+
 func among(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
 
 // leading counts the bytes at the start of s that are in the class.
@@ -27,6 +29,23 @@ func only(s string, class func(byte) bool) bool { return leading(s, class) == le
 
 func has(s string, class func(byte) bool) bool {
 	return !only(s, func(c byte) bool { return !class(c) })
+}
+
+func count(s string, class func(byte) bool) (n int) {
+	for i := range len(s) {
+		if class(s[i]) {
+			n++
+		}
+	}
+	return n
+}
+
+// byteAt returns 0 outside the text.
+func byteAt(text string, at int) byte {
+	if at < 0 || at >= len(text) {
+		return 0
+	}
+	return text[at]
 }
 
 func lower(c byte) byte {

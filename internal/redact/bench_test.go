@@ -29,7 +29,11 @@ func BenchmarkRedact(b *testing.B) {
 
 // BenchmarkHostile shows that time is linear: both sizes run at the same rate.
 func BenchmarkHostile(b *testing.B) {
-	for _, unit := range []string{"password=", "password=a1 ", "token:", "key", "curl -u a:", "mysql ", "://a:", "eyJ", "cookie: a=1b2c3d4e5f6g7;", "-----BEGIN PRIVATE" + " KEY-----"} {
+	for _, unit := range []string{
+		"password=", "password=a1 ", "token:", "key", "curl -u a:", "mysql ", "://a:", "eyJ", "cookie: a=1b2c3d4e5f6g7;",
+		"a,password\n", "| pw | a1 |\n", "password: |\n", "data:\n", "data\":{", "auth(", "insert into a (pw) values (", "\x1b[1mpw=", "密码", "pw=a1b2c3 ",
+		"-----BEGIN PRIVATE" + " KEY-----",
+	} {
 		for _, size := range []int{20_000, 200_000} {
 			b.Run(fmt.Sprint(unit, "/", size), benchmark(strings.Repeat(unit, size/len(unit))))
 		}

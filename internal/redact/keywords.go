@@ -1,5 +1,7 @@
 package redact
 
+import "unicode/utf8"
+
 // A keywordIndex finds every keyword of every rule in one pass over a text,
 // ignoring ASCII case. It is an Aho-Corasick automaton laid out as one table.
 type keywordIndex struct {
@@ -13,20 +15,31 @@ type keywordIndex struct {
 
 const accepting = 1 << 31
 
-type keyword struct{ rule, length int }
+// sharedColumns is how many columns all the bytes above ASCII have between them,
+// which keeps the table small. A keyword with such bytes is confirmed when it is hit.
+const sharedColumns = 8
+
+type keyword struct {
+	rule    int
+	word    string
+	confirm bool
+}
 
 // A hit is the place where one of a rule's keywords starts.
 type hit struct{ rule, at int }
 
 func newKeywordIndex(rules []*rule) *keywordIndex {
-	x := &keywordIndex{width: 1}
+	x := &keywordIndex{width: 1 + sharedColumns}
+	for c := utf8.RuneSelf; c < len(x.column); c++ {
+		x.column[c] = uint8(1 + c%sharedColumns)
+	}
 	states := 1
 	for _, r := range rules {
 		for _, word := range r.keywords {
 			states += len(word)
 			for _, c := range []byte(word) {
 				if x.column[lower(c)] == 0 {
-					x.column[lower(c)] = uint8(x.width) //nolint:gosec // Folding leaves 230 bytes.
+					x.column[lower(c)] = uint8(x.width) //nolint:gosec // ASCII has only 128.
 					x.width++
 				}
 			}
@@ -56,7 +69,7 @@ func (x *keywordIndex) insert(rules []*rule) {
 				}
 				row = *edge
 			}
-			x.ends[row/x.width] = append(x.ends[row/x.width], keyword{i, len(word)})
+			x.ends[row/x.width] = append(x.ends[row/x.width], keyword{i, word, has(word, aboveASCII)})
 		}
 	}
 }
@@ -96,9 +109,21 @@ func (x *keywordIndex) scan(hits []hit, text string) []hit {
 		if row&accepting != 0 {
 			row &^= accepting
 			for _, k := range x.ends[row/x.width] {
-				hits = append(hits, hit{k.rule, i + 1 - k.length})
+				if at := i + 1 - len(k.word); !k.confirm || spells(text[at:], k.word) {
+					hits = append(hits, hit{k.rule, at})
+				}
 			}
 		}
 	}
 	return hits
+}
+
+// spells reports whether text starts with a word that is in lower case, ignoring ASCII case.
+func spells(text, word string) bool {
+	for i := range len(word) {
+		if lower(text[i]) != word[i] {
+			return false
+		}
+	}
+	return true
 }

@@ -32,6 +32,8 @@ type step struct {
 const (
 	unbounded    = math.MaxInt32
 	maxSpellings = 64
+	// maxChoices lets a keyword start with any digit, or one character more.
+	maxChoices = 11
 )
 
 // outlines returns one outline for each top-level alternative of re.
@@ -43,13 +45,45 @@ func outlines(re *syntax.Regexp, keywords []string) []outline {
 		}
 		return all
 	}
+	whole := outlineOf(re, keywords)
+	if whole.pinned {
+		return []outline{whole}
+	}
+	// A keyword inside a choice may pin each way of making that choice.
+	var all []outline
+	for _, variant := range variants(re) {
+		if all = append(all, outlineOf(variant, keywords)); !all[len(all)-1].pinned {
+			return []outline{whole}
+		}
+	}
+	return all
+}
+
+// variants returns re with each alternative in place of its first choice, or just re if it has none.
+func variants(re *syntax.Regexp) []*syntax.Regexp {
+	if re.Op == syntax.OpAlternate {
+		return re.Sub
+	}
+	for i := 0; i < len(re.Sub) && (re.Op == syntax.OpConcat || re.Op == syntax.OpCapture); i++ {
+		if choices := variants(re.Sub[i]); len(choices) > 1 {
+			all := make([]*syntax.Regexp, len(choices))
+			for j, choice := range choices {
+				all[j] = &syntax.Regexp{Op: syntax.OpConcat, Sub: slices.Concat(re.Sub[:i], []*syntax.Regexp{choice}, re.Sub[i+1:])}
+			}
+			return all
+		}
+	}
+	return []*syntax.Regexp{re}
+}
+
+func outlineOf(re *syntax.Regexp, keywords []string) outline {
 	o := outline{steps: flatten(re)}
 	for i := range o.steps {
 		if slack, ok := keywordAhead(o.steps[i:], keywords); ok && (!o.pinned || slack < o.slack) {
 			o.pinned, o.pivot, o.slack = true, i, slack
 		}
 	}
-	return []outline{o}
+	return o
 }
 
 // keywordAhead reports whether all that steps can match has a keyword in its
@@ -131,7 +165,7 @@ func oneOf(ranges []rune) step {
 	for c := byte(0); c < utf8.RuneSelf && few; c++ {
 		if s.set[c] && !slices.Contains(s.spellings, string(lower(c))) {
 			s.spellings = append(s.spellings, string(lower(c)))
-			few = len(s.spellings) <= 4
+			few = len(s.spellings) <= maxChoices
 		}
 	}
 	if !few {

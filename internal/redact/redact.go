@@ -20,7 +20,7 @@ const Mask = "[REDACTED]"
 
 // revision is part of Version. Raise it when a change to the code, rather than
 // to a pattern or keyword, alters what is masked.
-const revision = 1
+const revision = 2
 
 // maxPasses bounds the work on text built so that each mask uncovers another.
 const maxPasses = 8
@@ -66,7 +66,7 @@ func (f *Filter) Redact(text string) (clean string, masked int) {
 	// A mask changes what its neighbours stand next to, so go on until the text settles.
 	for range maxPasses {
 		var n int
-		if text, n = mask(text, f.scanner().secrets(text)); n == 0 {
+		if text, n = mask(text, append(f.scanner().secrets(text), f.scanner().secretsUnderColour(text)...)); n == 0 {
 			break
 		}
 		masked += n
@@ -100,7 +100,10 @@ func groupOrMatch(m match) span {
 
 var ownRules = sync.OnceValue(func() []*rule {
 	var rules []*rule
-	for _, r := range slices.Concat(tokenRules(), privateKeyRules(), webRules(), assignmentRules(), commandRules(), proseRules()) {
+	for _, r := range slices.Concat(
+		tokenRules(), privateKeyRules(), webRules(), assignmentRules(), shortNameRules(), blockRules(), tableRules(),
+		callRules(), commandRules(), fileRules(), kubernetesRules(), proseRules(), languageRules(),
+	) {
 		rules = append(rules, prepare(r))
 	}
 	return rules

@@ -3,6 +3,7 @@ package redact
 import (
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"sync"
 )
 
@@ -15,6 +16,8 @@ type rule struct {
 	// secret returns what to mask for a match, if anything. It may look, and
 	// reach, beyond the match.
 	secret func(match) span
+	// secrets is set instead if one match can lead to several, as a table's heading does.
+	secrets func(match) []span
 
 	// Most rules never meet their keyword, and fewer still fit their outline,
 	// so each of these waits for its first use.
@@ -48,7 +51,9 @@ func (r *rule) find(secrets []span, text string, windows []span) []span {
 			if m.group(0).end < last.end {
 				continue // Inside the last secret; reading it again would be quadratic.
 			}
-			if s := r.secret(m); !s.empty() {
+			if r.secrets != nil {
+				secrets = append(secrets, slices.DeleteFunc(r.secrets(m), span.empty)...)
+			} else if s := r.secret(m); !s.empty() {
 				secrets, last = append(secrets, s), s
 			}
 		}

@@ -1,30 +1,28 @@
 package redact
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // assignmentRules find a value given to a name that says it is secret. The
 // patterns stop short of the value, so that one which is turned down does not
 // hide an assignment inside it.
 func assignmentRules() []rule {
-	keywords := []string{"pass", "pwd", "_pw", "secret", "token", "key", "credential", "auth", "_pat"}
-	name := `(?i)((?:` + strings.Join(keywords, "|") + `)[\w-]{0,20})`
+	keywords, name := nameKeywords, secretName
 	return []rule{
 		{
 			id: "assignment", keywords: keywords, secret: assigned,
-			pattern: name + `(?:\\?["']\]?|\*\*|\x60|: ?(?:str|string|&str))?[ \t]{0,24}(?::=|=>|\?=|[:=])(?:\*\* )?[ \t]{0,24}`,
+			pattern: name + `(?:\\?["']\]?|\*\*|\x60|: ?(?:str|string|&str))?[ \t]{0,24}(?::=|=>|\?=|[:=：])(?:\*\* )?[ \t]{0,24}(?:&\w{1,20} |!!\w{3,6} )?`,
 		},
 		{
 			// A Kubernetes env entry, a NuGet setting, a Terraform variable.
 			id: "name-and-value", keywords: keywords, secret: assigned,
 			pattern: name + `["']?[,\s{]{1,24}"?(?:value|default)"? {0,8}[:=] {0,8}`,
 		},
-		{id: "xml-element", keywords: keywords, secret: element, pattern: name + `>([^<>\s]{4,200})</`},
+		{id: "xml-element", keywords: keywords, secret: element, pattern: name + `>\s{0,40}(?:<!\[CDATA\[)?([^<>\s]{4,200}?)(?:\]\]>)?\s{0,40}</`},
+		{id: "property-list", keywords: keywords, secret: element, pattern: name + `</key>\s{0,40}<string>([^<>]{4,200})</`},
+		{id: "login-pair", keywords: []string{"auth", "cred", "login"}, secret: valueIf(pairedPassword), pattern: `(?:AUTH|CREDENTIALS|CREDS|LOGIN)(?:=|: )["']?[\w.@-]{1,60}[:/]`},
 		{
 			id: "setter-call", keywords: keywords, secret: argument,
-			pattern: `(?i)(?:set_?(?:env|property|header)|putenv|getenv|\.set|\.put|\.get)\(["'][\w.-]{0,40}` + name + `["'], ?`,
+			pattern: `(?i)(?:set_?(?:env|property|header)|putenv|getenv|define|\.set|\.put|\.get)\(["'][\w.-]{0,40}` + name + `["'], ?`,
 		},
 	}
 }
@@ -45,16 +43,28 @@ func assigned(m match) span {
 	var literal bool
 	switch operator {
 	case "=":
-		literal = shouted(name) || among(before, ";?&") || name[0] == '-' || dotted(name)
+		literal = shouted(name) || among(before, ";?&") || name[0] == '-' || dotted(name) ||
+			before == ',' && strings.Contains(lineBefore(m.text, v.start, 200), " -o ") // mount's options
 	case ": ":
 		indent := lineBefore(m.text, m.group(1).end-len(name), 40)
 		yaml := strings.Trim(indent, " -") == "" && isLower(name[0]) && !has(v.text, isUpper)
 		literal = (yaml || shouted(name)) && endsLine(m.text[v.start+len(v.text):])
 	}
+	literal = literal || iniSetting(m.text, span{m.group(1).end - len(name), m.group(1).end}, v)
 	if !kind.fits(v.text, v.quoted || literal && !code(v.text)) {
 		return span{}
 	}
 	return v.spanIn(m.text)
+}
+
+// iniSetting reports whether a name and a plain word fill a line beside one that names an account, as in my.cnf.
+func iniSetting(text string, name span, v value) bool {
+	return byteAt(text, name.start-1) == '\n' && endsLine(text[v.span().end:]) && only(v.text, isLower) && besideAccount(text, name)
+}
+
+// pairedPassword turns down the rest of a URL or a path, and a port.
+func pairedPassword(v string) bool {
+	return plausible(v) && has(v, isLetter) && !strings.Contains(v, "/")
 }
 
 func element(m match) span {
@@ -83,71 +93,3 @@ func shouted(name string) bool { return !has(name, isLower) }
 func dotted(name string) bool { return strings.Count(name, ".") >= 2 && !has(name, isUpper) }
 
 func endsLine(rest string) bool { return rest == "" || among(rest[0], "\r\n") }
-
-// A kind is what a name says about its value.
-type kind int
-
-const (
-	harmless    kind = iota
-	password         // chosen by a person, so it may look like anything
-	key              // a credential, whatever its shape
-	possibleKey      // a credential only if it looks like nothing else
-)
-
-func kindOf(name string) kind {
-	parts := slices.DeleteFunc(slices.Collect(words(name)), func(w string) bool {
-		return isDigit(w[0]) || listed(w, "prod production dev staging test live base b value data old new plain hex")
-	})
-	if len(parts) == 0 {
-		return harmless
-	}
-	last, qualifier := strings.ToLower(parts[len(parts)-1]), ""
-	if len(parts) > 1 {
-		qualifier = parts[len(parts)-2]
-	}
-	endsWith := func(suffixes ...string) bool {
-		return slices.ContainsFunc(suffixes, func(s string) bool { return strings.HasSuffix(last, s) })
-	}
-	switch {
-	case endsWith("password", "passwd", "passphrase", "passcode") || listed(last, "pwd sshpass requirepass storepass keypass"):
-		return password
-	case listed(last, "pass pw"):
-		if listed(qualifier, "db smtp mail admin user root redis mysql pg default auth ftp proxy ssh become store key") {
-			return password
-		}
-		return possibleKey
-	case listed(last, "key token") && listed(qualifier, publicWords):
-		return harmless
-	case endsWith("secret") && shouted(name):
-		return password
-	case endsWith("secret", "token", "apikey", "accesskey", "secretkey"),
-		last == "key" && listed(qualifier, "api access secret private auth account signing encryption master "+
-			"license client app subscription shared admin service hmac functions"):
-		return key
-	case listed(last, "auth credential credentials pat"),
-		last == "key" && shouted(name):
-		return possibleKey
-	}
-	return harmless
-}
-
-// fits reports whether v is a secret of this kind. A literal is known not to be
-// code or prose.
-func (k kind) fits(v string, literal bool) bool {
-	switch k {
-	case password:
-		return literal && plausible(v) && !sentence(v) || unlikeProse(v) && !strings.Contains(v, " ")
-	case key:
-		return generated(v, 8) && (len(v) > 12 || literal || !publicID(v)) ||
-			literal && len(v) >= 8 && only(v, isAlnum) && has(v, isDigit) && plausible(v)
-	case possibleKey:
-		return generated(v, 12) && !publicID(v)
-	default:
-		return false
-	}
-}
-
-// sentence tells a label or message, as in a translation file, from a passphrase.
-func sentence(v string) bool {
-	return strings.Contains(v, " ") && (isUpper(v[0]) || mentions(v, "is must be the not or")) || !has(v, isAlnum)
-}

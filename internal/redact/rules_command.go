@@ -1,54 +1,84 @@
 package redact
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // commandRules find passwords on command lines and in SQL.
 func commandRules() []rule {
-	// arguments may go on over continued lines, but not into the next command.
-	const arguments = `(?:[ \t](?:[^\n|;&]|\\\n){0,200}?)?[ \t]`
-	flag := func(id, programs, flag string) rule {
-		return rule{
-			id: id, keywords: strings.Split(programs, "|"), secret: valueIf(argumentPassword),
-			pattern: `\b(?:` + programs + `)` + arguments + flag,
-		}
-	}
-	return []rule{
-		flag("mysql", "mysql|mysqldump|mysqladmin|mariadb", `-p`),
-		flag("login", "docker login|podman login|registry login|az login|oc login|cf login|mongo|mongosh|mongodump|mongorestore", `-p[ =]`),
-		flag("redis", "redis-cli|valkey-cli", `-a `),
-		flag("capital-p", "sqlcmd|bcp|mosquitto_pub|mosquitto_sub|ipmitool|zip|unzip", `-P `), //nolint:misspell // The broker's name.
-		flag("ldap", "ldapsearch|ldapadd|ldapmodify|ldapwhoami", `-w `),
-		flag("github-secret", "gh secret set", `(?:-b|--body)[ =]`),
-		{id: "sshpass", keywords: []string{"sshpass"}, pattern: `\bsshpass -p ?`, secret: valueIf(argumentPassword)},
-		{id: "htpasswd", keywords: []string{"htpasswd"}, pattern: `\bhtpasswd -\w{0,3}b\w{0,3} (?:\S{0,80}[./]\S{1,80} )?[\w-]{1,40} `, secret: valueIf(argumentPassword)},
-		{id: "openssl", keywords: []string{" pass:"}, pattern: `-pass(?:in|out|word)? pass:`, secret: valueIf(plausible)},
+	const piped = `\b(?:echo|printf) (?:-[ne] |["']%s(?:\\n)?["'] )?["']?`
+	const pipe = `["']? ?\|[^\n|]{0,120}`
+	writers := []string{"echo ", "printf "}
+	rules := []rule{
 		{id: "powershell", keywords: []string{"convertto-securestring"}, pattern: `(?i)ConvertTo-SecureString (?:-String )?`, secret: valueIf(unlikeProse)},
 		{
-			id: "user-and-password", keywords: []string{"curl"}, secret: valueIf(plausible),
-			pattern: `\bcurl` + arguments + `(?:-u ?|--user[ =]|--proxy-user[ =])["']?[\w.@+$/-]{0,80}:`,
+			id: "piped-password", keywords: writers, secret: groupIf(plausible),
+			pattern: piped + `([^\s"']{4,200})` + pipe + `(?:--password-stdin|--with-token|--stdin|--passphrase-fd|sudo -k?S|secrets? (?:create|set|put)|kinit)`,
 		},
+		{id: "piped-login", keywords: writers, pattern: piped + `[\w.@-]{1,60}:([^\s"']{4,200})` + pipe + `(?:chpasswd|base64)`, secret: groupIf(plausible)},
+		{id: "piped-to-encoder", keywords: writers, pattern: piped + `([^\s"':]{6,200})["']? ?\| ?base64`, secret: groupIf(unlikeProse)},
+		{id: "here-string", keywords: []string{"-stdin", "--with-token"}, pattern: `(?:-stdin|--with-token)[^\n|<]{0,80}<<< ?`, secret: valueIf(plausible)},
 		{
-			id: "piped-password", keywords: []string{"echo ", "printf "}, secret: groupIf(plausible),
-			pattern: `\b(?:echo|printf) (?:-n )?["']?([^\s"']{4,200})["']? ?\|[^\n|]{0,120}(?:--password-stdin|--with-token|sudo -S)`,
+			id: "long-flag", keywords: []string{"pass", "pw", "secret", "token", "key"}, secret: flagged,
+			pattern: `(?i)(?:--[\w-]{0,30}|[ ]-[a-z]{0,16})(pass(?:word|wd|phrase)?|pwd?|secret|token|key)(?:[ ]|["'], ?|["']?\r?\n {0,24}- )`,
 		},
+		{id: "redis-auth", keywords: []string{"auth "}, pattern: `(?m)(?:^|> )AUTH (?:[a-z]{1,40} )?(\S{6,200})\r?$`, secret: groupIf(unlikeProse)},
+		{id: "redis-acl", keywords: []string{"setuser "}, pattern: `(?i)SETUSER [^\n>]{1,120}>`, secret: valueIf(plausible)},
 		{
-			id: "long-flag", keywords: []string{"pass", "secret", "token", "key"}, secret: flagged,
-			pattern: `(?i)(?:--[\w-]{0,30}|[ ]-(?:store|key)?)(pass(?:word|wd|phrase)?|secret|token|key)[ ]`,
-		},
-		{
-			id: "sql", keywords: []string{"identified ", "password "}, secret: quotedPassword,
-			pattern: `(?i:identified (?:with \w{1,40} )?by|(?:with|encrypted|login) password) |PASSWORD `,
+			id: "sql", keywords: []string{"identified ", "password"}, secret: sqlPassword,
+			pattern: `(?i:identified (?:with \w{1,40} )?by |(?:with|encrypted|login|(?:role|user) \S{1,60}) password |set password (?:for \S{1,80} )?= ?)|PASSWORD[ (]`,
 		},
 	}
+	for _, p := range programs() {
+		rules = append(rules, p.rule())
+	}
+	return rules
 }
 
-// argumentPassword turns down the next flag, and the ports in "--name mysql -p3306:3306".
-func argumentPassword(v string) bool {
-	if strings.Contains(v, ":") && !has(v, isLetter) {
-		return false
+func (p program) rule() rule {
+	names := strings.Split(p.names, "|")
+	var keywords []string
+	for _, name := range lowerAll(names) {
+		if len(name) > 4 {
+			keywords = append(keywords, name)
+		} else { // So short a name is part of many words.
+			keywords = append(keywords, name+" ", name+".", name+`"`, name+"'")
+		}
 	}
+	for i, name := range names {
+		names[i] = regexp.QuoteMeta(name)
+	}
+	return rule{id: names[0], keywords: keywords, pattern: `\b(?:` + strings.Join(names, "|") + `)[ ."']`, secrets: p.secrets}
+}
 
-	return plausible(v) && (v[0] != '-' || len(v) >= 12 && random(v))
+func (p program) secrets(m match) (found []span) {
+	at := m.group(0).end - 1
+	if strings.HasPrefix(m.text[at:], ".exe") {
+		at += len(".exe")
+	}
+	if strings.HasPrefix(m.text[at:], ".") {
+		return nil
+	}
+	args := shellArguments(m.text[:commandLimit(m, at)], at)
+	for _, in := range p.places {
+		found = append(found, in(args)...)
+	}
+	return found
+}
+
+// commandLimit is where to stop reading a command. Its name may come again as an
+// argument, but after a few times the rest is left to a later match.
+func commandLimit(m match, at int) int {
+	name, limit := m.group(0).of(m.text), min(at+maxArguments, len(m.text))
+	for range 3 {
+		next := strings.Index(m.text[at:limit], name)
+		if next < 0 {
+			return limit
+		}
+		at += next + len(name)
+	}
+	return at
 }
 
 // flagged takes a plain word after a flag for prose ("the --password flag"),
@@ -63,7 +93,8 @@ func flagged(m match) span {
 	return v.spanIn(m.text)
 }
 
-func quotedPassword(m match) span {
+func sqlPassword(m match) span {
 	v := valueAfter(m)
-	return when(v.quoted && password.fits(v.text, true), span{v.start, v.start + len(v.text)})
+	oracle := strings.HasPrefix(m.group(0).of(m.text), "IDENTIFIED") // It needs no quotes.
+	return when((v.quoted || oracle) && password.fits(v.text, v.quoted), v.span())
 }

@@ -24,8 +24,8 @@ var (
 )
 
 // samples reads a file of testdata. In a line, «...» marks a secret, ‹kind n›
-// is n random characters, ⏎ is a newline, and ¦ is nothing: it breaks up what
-// a secret scanner would otherwise find in this repository.
+// is n random characters, ⏎ is a newline, ⇥ a tab and ␛ an escape. ¦ is nothing:
+// it breaks up what a secret scanner would otherwise find in this repository.
 func samples(tb testing.TB, name string, seed uint64) []sample {
 	tb.Helper()
 	data, err := os.ReadFile("testdata/" + name)
@@ -46,7 +46,7 @@ func fill(rng *rand.Rand, template string) sample {
 		n, _ := strconv.Atoi(m[2])
 		return generate(rng, m[1], n)
 	})
-	text = strings.NewReplacer("⏎", "\n", "¦", "").Replace(text)
+	text = strings.NewReplacer("⏎", "\n", "⇥", "\t", "␛", "\x1b", "¦", "").Replace(text)
 	s := sample{template: template, text: marked.ReplaceAllString(text, "$1")}
 	for _, m := range marked.FindAllStringSubmatch(text, -1) {
 		s.secrets = append(s.secrets, m[1])

@@ -32,7 +32,7 @@ func unjudged(rules ...*rule) *scanner {
 	all := make([]*rule, len(rules))
 	for i, r := range rules {
 		copied := *r
-		copied.secret = func(m match) span { return m.group(0) }
+		copied.secret, copied.secrets = func(m match) span { return m.group(0) }, nil
 		all[i] = &copied
 	}
 	return newScanner(all)
@@ -41,7 +41,7 @@ func unjudged(rules ...*rule) *scanner {
 func labelledTexts(tb testing.TB) []string {
 	tb.Helper()
 	var texts []string
-	for _, s := range slices.Concat(samples(tb, "secrets.txt", 1), samples(tb, "lookalikes.txt", 1)) {
+	for _, s := range slices.Concat(samples(tb, "secrets.txt", 1), samples(tb, "places.txt", 1), samples(tb, "lookalikes.txt", 1)) {
 		texts = append(texts, s.text)
 	}
 	return texts
@@ -95,7 +95,7 @@ func matching(t *testing.T, pattern string) *rapid.Generator[string] {
 
 func TestScannerAgreesWithPlainRulesOnAnyPattern(t *testing.T) {
 	atom := rapid.SampledFrom([]string{
-		"ab", "ab", "(?:ab|cab)", "(?i:ab)", "b?", "c", "é", "[^a]", "[aé]{2}", ".{0,3}", "[bc]+", "c*?", "(?:c ){1,2}", `\b`, `\B`, "^", "$", "(?m:$)", "|",
+		"ab", "ab", "(?:ab|cab)", "(ab{2,}|c+ab)", "(?i:ab)", "b?", "c", "é", "[^a]", "[aé]{2}", ".{0,3}", "[bc]+", "c*?", "(?:c ){1,2}", `\b`, `\B`, "^", "$", "(?m:$)", "|",
 	})
 	char := rapid.SampledFrom([]string{"ab", "AB", "a", "b", "c", " ", "\n", "é", "\xa9", "\xc3"})
 	for seed := range 2000 {
@@ -111,6 +111,8 @@ func TestScannerAgreesWithPlainRulesOnAnyPattern(t *testing.T) {
 func TestKeywordIndexFindsOverlappingKeywords(t *testing.T) {
 	x := newKeywordIndex([]*rule{{keywords: []string{"he", "hers"}}, {keywords: []string{"she", "he"}}})
 	require.ElementsMatch(t, []hit{{1, 1}, {0, 2}, {1, 2}, {0, 2}}, x.scan(nil, "uSHErs"))
+	// The bytes of é and á share their columns.
+	require.Equal(t, []hit{{0, 5}}, newKeywordIndex([]*rule{{keywords: []string{"clé"}}}).scan(nil, "clá CLé"))
 }
 
 func TestBuiltInPatternsCompile(t *testing.T) {

@@ -14,10 +14,11 @@ type value struct {
 const maxValue = 256
 
 // valueAfter reads the value that starts where the match ends.
-func valueAfter(m match) value {
-	start := m.group(0).end
-	rest := m.text[start:min(start+maxValue, len(m.text))]
-	for _, quote := range [...]string{`\"`, `"`, `'`, "`", "**"} {
+func valueAfter(m match) value { return valueAt(m.text, m.group(0).end) }
+
+func valueAt(text string, start int) value {
+	rest := text[start:min(start+maxValue, len(text))]
+	for _, quote := range [...]string{`"""`, `'''`, `\"`, `"`, `'`, "`", "**"} {
 		inside, ok := strings.CutPrefix(rest, quote)
 		if !ok {
 			continue
@@ -33,7 +34,7 @@ func valueAfter(m match) value {
 		break
 	}
 	word := rest[:wordLength(rest)]
-	if len(word) == len(rest) && start+len(word) < len(m.text) {
+	if len(word) == len(rest) && start+len(word) < len(text) {
 		return value{word, start, false}
 	}
 	return value{trimPunctuation(word), start, false}

@@ -37,6 +37,16 @@ func listed(word, list string) bool {
 	return false
 }
 
+// hasSuffix reports whether s ends with any word of a space-separated list.
+func hasSuffix(s, list string) bool {
+	for w := range strings.FieldsSeq(list) {
+		if strings.HasSuffix(s, w) {
+			return true
+		}
+	}
+	return false
+}
+
 // mentions reports whether any of the words of s is listed.
 func mentions(s, list string) bool {
 	for w := range words(s) {
@@ -64,21 +74,26 @@ func pronounceable(word string) bool {
 }
 
 // random reports whether s looks generated rather than written: little of it
-// is words, or digits are scattered through it.
+// is words, or digits or capitals are scattered through it.
 func random(s string) bool {
-	spoken, letters, numbers := 0, 0, 0
+	spoken, letters, numbers, pieces, long := 0, 0, 0, 0, 0
 	for w := range words(s) {
+		pieces++
 		if isDigit(w[0]) {
 			numbers++
 			continue
 		}
 		letters += len(w)
 		if pronounceable(w) {
-			spoken += len(w)
+			if spoken += len(w); len(w) >= 4 {
+				long += len(w)
+			}
 		}
 	}
+	// Random letters often fall into short words, but seldom into long ones.
+	scattered := pieces >= 4 && len(s) >= 12 && 5*pieces > len(s) && 5*long < 3*letters && spoken < letters
 	switch {
-	case numbers >= 3 && only(s, isAlnum):
+	case (numbers >= 3 || scattered) && only(s, isAlnum):
 		return true
 	case numbers >= 3:
 		return 5*spoken < 4*letters
