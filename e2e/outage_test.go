@@ -2,8 +2,10 @@ package e2e
 
 import (
 	"fmt"
+	"io"
 	"net"
 	"net/http"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -52,6 +54,17 @@ func TestEngineOutages(t *testing.T) {
 	}
 	require.Eventually(t, func() bool { return cluster.Get(c.URL+"/readyz", "").Status == http.StatusServiceUnavailable }, time.Minute, 100*time.Millisecond)
 	assert.Equal(t, http.StatusOK, cluster.Get(c.URL+"/healthz", "").Status)
+
+	// The engine takes requests and never answers, with a token that is cached and with one that is not.
+	engine.Set(func(_ http.ResponseWriter, r *http.Request, _ http.Handler) {
+		_, _ = io.Copy(io.Discard, r.Body) // until then, the server does not notice that a caller has left
+		<-r.Context().Done()
+	})
+	for _, token := range []string{token, c.Token("bob")} {
+		page := cluster.Do(http.MethodGet, c.URL+"/standup", "", nil, "Cookie", "chronicle-"+c.URL[strings.LastIndex(c.URL, ":")+1:]+"-token-0="+token)
+		assert.Equal(t, http.StatusServiceUnavailable, page.Status, "and not the 504 of a call that ran out of time")
+		assert.Contains(t, string(page.Body), "Elasticsearch, has stopped answering")
+	}
 
 	engine.Set(nil)
 	c.AwaitReady()

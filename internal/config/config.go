@@ -135,6 +135,7 @@ type Gateway struct {
 	KeyFile     string   `yaml:"key_file"`
 	RateLimit   int      `yaml:"rate_limit"`
 	RateBurst   int      `yaml:"rate_burst"`
+	Proxies     int      `yaml:"proxies"`
 	CorsOrigins []string `yaml:"cors_origins"`
 }
 
@@ -151,7 +152,7 @@ func Default() Config {
 		Keep:          Keep{Prompt: 1000, Response: 5000},
 		Auth:          defaultAuth(),
 		Elasticsearch: Elasticsearch{IndexPrefix: "chronicle"},
-		Gateway:       Gateway{RateLimit: 50, RateBurst: 200},
+		Gateway:       Gateway{RateLimit: 50, RateBurst: 200, Proxies: 1},
 		Insights:      Insights{Billing: BillingAuto, MinTeamSize: 5, ReportMB: 128},
 		Embedding:     defaultEmbedding(),
 		Chat:          defaultEndpoint(),

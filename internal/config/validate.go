@@ -67,6 +67,7 @@ func (c Config) Validate() error {
 	v.check(!c.TLS.Mutual || c.TLS.CertFile != "" && c.TLS.CAFile != "", "tls.mutual", "needs tls.cert_file and tls.ca_file")
 	v.check((c.Gateway.CertFile == "") == (c.Gateway.KeyFile == ""), "gateway.cert_file", "and gateway.key_file go together")
 	v.check(c.Gateway.RateLimit >= 0 && c.Gateway.RateBurst > 0, "gateway.rate_limit", "must not be negative, and gateway.rate_burst must be positive")
+	v.check(c.Gateway.Proxies >= 0, "gateway.proxies", "must not be negative")
 	v.check(c.Elasticsearch.APIKey == "" || c.Elasticsearch.Username == "", "elasticsearch.api_key", "and elasticsearch.username exclude each other")
 	v.check(c.GitHub.Timeout > 0, "github.timeout", "must be positive")
 	v.check(c.Timeouts.Request > 0 && c.Timeouts.Drain > 0, "timeouts.request", "and timeouts.drain must be positive")

@@ -16,7 +16,14 @@ type codec struct {
 
 func newCodec() codec { return codec{encoding.GetCodecV2(grpcproto.Name)} }
 
+// encoded is a request that is to be decoded later.
+type encoded []byte
+
 func (codec) Unmarshal(data mem.BufferSlice, into any) error {
+	if wire, ok := into.(*encoded); ok {
+		*wire = data.Materialize()
+		return nil
+	}
 	message, ok := into.(proto.Message)
 	if !ok {
 		return fmt.Errorf("cannot decode into %T", into)

@@ -34,7 +34,8 @@ func NewServer(o ServerOptions, extra ...grpc.ServerOption) *grpc.Server {
 	return grpc.NewServer(append([]grpc.ServerOption{
 		grpc.MaxRecvMsgSize(limits.MessageBytes),
 		grpc.ForceServerCodecV2(newCodec()),
-		grpc.ChainUnaryInterceptor(o.supervise, o.Guard.Intercept, validate),
+		grpc.ChainUnaryInterceptor(o.supervise, o.Guard.Intercept, receive, validate),
+		grpc.StaticStreamWindowSize(unreadBytes), grpc.StaticConnWindowSize(limits.MessageBytes),
 	}, extra...)...)
 }
 

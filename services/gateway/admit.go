@@ -1,16 +1,18 @@
 package gateway
 
 import (
+	"context"
+	"fmt"
 	"math"
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	"github.com/chronicle/chronicle/internal/auth"
+	"github.com/chronicle/chronicle/internal/inflight"
 	"github.com/chronicle/chronicle/internal/rpc"
 )
 
@@ -25,19 +27,24 @@ func (g *gateway) admit(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 			return
 		}
-		caller, err := g.Verifier.Verify(r.Context(), token)
-		if err != nil {
+		if _, err := g.verify(r.Context(), token); err != nil {
 			g.refuse(w, r, err)
-			return
-		}
-		if wait := g.limiter.wait(r.Context(), caller.User); wait > 0 {
-			seconds := int(math.Ceil(wait.Seconds()))
-			w.Header().Set("Retry-After", strconv.Itoa(seconds))
-			g.refuse(w, r, status.Errorf(codes.ResourceExhausted, "over the limit of %d requests a second; try again in %d s", g.Settings.RateLimit, seconds))
 			return
 		}
 		next.ServeHTTP(w, r)
 	})
+}
+
+// verify recognises a caller, and counts the request against their rate.
+func (g *gateway) verify(ctx context.Context, token string) (auth.Caller, error) {
+	caller, err := g.Verifier.Verify(ctx, token)
+	if err != nil {
+		return auth.Caller{}, err
+	}
+	if wait := g.limiter.wait(ctx, caller.User); wait > 0 {
+		return auth.Caller{}, inflight.Later(wait, fmt.Sprintf("over the limit of %d requests a second; try again in %.0f s", g.Settings.RateLimit, math.Ceil(wait.Seconds())))
+	}
+	return caller, nil
 }
 
 // thisMachineOnly guards a server without accounts. The listener is on loopback, so what is left to

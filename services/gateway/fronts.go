@@ -1,7 +1,6 @@
 package gateway
 
 import (
-	"context"
 	"net/http"
 	"time"
 
@@ -19,14 +18,10 @@ type Laptop = web.Laptop
 
 // pages is the web view. Its visitors are held to the same rate as the API's callers.
 func (g *gateway) pages() http.Handler {
-	limited := auth.VerifierFunc(func(ctx context.Context, token string) (auth.Caller, error) {
-		caller, err := g.Verifier.Verify(ctx, token)
-		if err == nil && g.limiter.wait(ctx, caller.User) > 0 {
-			return auth.Caller{}, status.Errorf(codes.ResourceExhausted, "over the limit of %d requests a second", g.Settings.RateLimit)
-		}
-		return caller, err
+	return web.New(web.Options{
+		Services: g.Services, Verifier: auth.VerifierFunc(g.verify), Attempt: g.failures.attempt,
+		NoAccounts: g.NoAccounts, Provider: g.Provider, Laptop: g.Laptop, Now: time.Now,
 	})
-	return web.New(web.Options{Services: g.Services, Verifier: limited, NoAccounts: g.NoAccounts, Provider: g.Provider, Laptop: g.Laptop, Now: time.Now})
 }
 
 // mcp is the MCP server, on streamable HTTP.

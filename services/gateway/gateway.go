@@ -17,6 +17,7 @@ import (
 	"github.com/chronicle/chronicle/internal/auth"
 	"github.com/chronicle/chronicle/internal/auth/sso"
 	"github.com/chronicle/chronicle/internal/config"
+	"github.com/chronicle/chronicle/internal/inflight"
 )
 
 // Options configures the gateway.
@@ -41,8 +42,10 @@ type Options struct {
 
 type gateway struct {
 	Options
-	rest    *runtime.ServeMux
-	limiter *limiter
+	rest     *runtime.ServeMux
+	limiter  *limiter
+	failures *failures
+	budget   *inflight.Budget
 }
 
 // New returns the gateway's handler.
@@ -50,7 +53,8 @@ func New(ctx context.Context, o Options) (http.Handler, error) {
 	if o.NoAccounts {
 		o.Settings.RateLimit = 0
 	}
-	g := &gateway{Options: o, rest: newRESTMux(), limiter: newLimiter(o.Redis, o.Settings)}
+	g := &gateway{Options: o, rest: newRESTMux(), limiter: newLimiter(o.Redis, o.Settings), failures: newFailures(), budget: inflight.NewBudget()}
+	g.Verifier = g.failures.limit(o.Verifier)
 	routes, err := g.routes(ctx)
 	if err != nil {
 		return nil, err
@@ -73,8 +77,8 @@ func New(ctx context.Context, o Options) (http.Handler, error) {
 		handler = g.thisMachineOnly(handler)
 	}
 	isProbe := func(r *http.Request) bool { return slices.Contains([]string{"/healthz", "/readyz"}, r.URL.Path) }
-	return otelhttp.NewHandler(handler, "gateway", otelhttp.WithServerName("gateway"),
-		otelhttp.WithFilter(func(r *http.Request) bool { return !isProbe(r) })), nil
+	return withAddress(o.Settings.Proxies, otelhttp.NewHandler(handler, "gateway", otelhttp.WithServerName("gateway"),
+		otelhttp.WithFilter(func(r *http.Request) bool { return !isProbe(r) }))), nil
 }
 
 // private keeps answers out of shared caches, and stops browsers from taking them for pages.

@@ -7,10 +7,8 @@ import (
 	"io"
 	"mime"
 	"net/http"
-	"strings"
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
-	"github.com/klauspost/compress/gzip"
 	tracev1 "go.opentelemetry.io/proto/otlp/trace/v1"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/metadata"
@@ -27,10 +25,7 @@ import (
 func (g *gateway) routeOTLP(mux *http.ServeMux) {
 	mux.Handle("POST /v1/traces", g.otlp(g.exportTraces))
 	for route, method := range map[string]string{"POST /v1/metrics": otlp.ExportMetrics, "POST /v1/logs": otlp.ExportLogs} {
-		mux.Handle(route, g.otlp(func(ctx context.Context, body io.Reader, _ bool) (proto.Message, error) {
-			if _, err := io.Copy(io.Discard, body); err != nil {
-				return nil, exportFault(err)
-			}
+		mux.Handle(route, g.otlp(func(ctx context.Context, _ io.Reader, _ bool) (proto.Message, error) {
 			response := &chroniclev1.DiscardTelemetryResponse{}
 			return response, g.Services.Invoke(ctx, method, &chroniclev1.DiscardTelemetryRequest{}, response)
 		}))
@@ -41,19 +36,14 @@ const jsonType = "application/json"
 
 // otlp handles what the three signals share. The reply, or the error, has the encoding of the request.
 func (g *gateway) otlp(export func(ctx context.Context, body io.Reader, isJSON bool) (proto.Message, error)) http.Handler {
-	return g.admit(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return g.admit(g.readBody(otlp.BodyBytes, exportFault, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 		if kind != jsonType && kind != rpc.ProtobufType {
 			g.refuse(w, r, withStatus(http.StatusUnsupportedMediaType, "the Content-Type must be %s or %s", jsonType, rpc.ProtobufType))
 			return
 		}
-		body, err := exportBody(w, r)
-		if err != nil {
-			g.refuse(w, r, exportFault(err))
-			return
-		}
 		ctx := metadata.AppendToOutgoingContext(r.Context(), "authorization", r.Header.Get("Authorization"))
-		response, err := export(ctx, body, kind == jsonType)
+		response, err := export(ctx, r.Body, kind == jsonType)
 		if err != nil {
 			g.refuse(w, r, retriable(err))
 			return
@@ -65,7 +55,7 @@ func (g *gateway) otlp(export func(ctx context.Context, body io.Reader, isJSON b
 		encoded, _ := marshal(response) // it was just decoded
 		w.Header().Set("Content-Type", kind)
 		_, _ = w.Write(encoded) // only a caller who has left can make it fail
-	}))
+	})))
 }
 
 // retriable gives a failure that may pass one of the few statuses on which an exporter tries again.
@@ -74,18 +64,6 @@ func retriable(err error) error {
 		return status.Error(codes.Unavailable, status.Convert(err).Message())
 	}
 	return err
-}
-
-func exportBody(w http.ResponseWriter, r *http.Request) (io.Reader, error) {
-	body := http.MaxBytesReader(w, r.Body, otlp.BodyBytes)
-	switch strings.ToLower(r.Header.Get("Content-Encoding")) {
-	case "", "identity":
-		return body, nil
-	case "gzip":
-		unzipped, err := gzip.NewReader(body)
-		return http.MaxBytesReader(w, unzipped, otlp.BodyBytes), err
-	}
-	return nil, errEncoding
 }
 
 func exportFault(err error) error {

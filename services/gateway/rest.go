@@ -3,6 +3,7 @@ package gateway
 import (
 	"context"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
@@ -10,6 +11,7 @@ import (
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/trace"
 
+	"github.com/chronicle/chronicle/internal/inflight"
 	"github.com/chronicle/chronicle/internal/rpc"
 )
 
@@ -49,8 +51,11 @@ func nameRoute(next runtime.HandlerFunc) runtime.HandlerFunc {
 	}
 }
 
-// writeError writes a google.rpc.Status, as grpc-gateway does, with the challenge that RFC 6750 asks for.
+// writeError writes a google.rpc.Status, as grpc-gateway does, with any wait that it asks for and the challenge of RFC 6750.
 func writeError(ctx context.Context, mux *runtime.ServeMux, marshaler runtime.Marshaler, w http.ResponseWriter, r *http.Request, err error) {
+	if seconds := inflight.RetryAfter(err); seconds > 0 {
+		w.Header().Set("Retry-After", strconv.Itoa(seconds))
+	}
 	runtime.DefaultHTTPErrorHandler(ctx, mux, marshaler, challenger{w}, r, err)
 }
 

@@ -11,6 +11,7 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/gen/openapi"
+	"github.com/chronicle/chronicle/internal/limits"
 )
 
 func (g *gateway) routes(ctx context.Context) (http.Handler, error) {
@@ -35,7 +36,9 @@ func (g *gateway) routes(ctx context.Context) (http.Handler, error) {
 
 // api puts a handler behind the checks of every API request. The handler sees a body that is
 // decompressed and within the limit.
-func (g *gateway) api(handler http.Handler) http.Handler { return g.admit(g.readBody(handler)) }
+func (g *gateway) api(handler http.Handler) http.Handler {
+	return g.admit(g.readBody(limits.MessageBytes, bodyFault, handler))
+}
 
 func serveOpenAPI(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Type", "application/json")

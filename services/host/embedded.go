@@ -67,7 +67,7 @@ func embed(ctx context.Context, store *search.SQLite, settings config.Config, lo
 	if err != nil {
 		return nil, errors.Join(err, n.Close())
 	}
-	go n.servers[0].Serve(listener) //nolint:errcheck // it returns only once it is stopped
+	go n.servers.all[0].Serve(listener) //nolint:errcheck // it returns only once it is stopped
 	return &Embedded{node: n, store: store, conn: n.services}, nil
 }
 

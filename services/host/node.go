@@ -60,7 +60,7 @@ func (n *node) runs(role Role) bool { return slices.Contains(n.roles, role) }
 
 func (n *node) newServer(options ...grpc.ServerOption) *grpc.Server {
 	server := rpc.NewServer(rpc.ServerOptions{Guard: n.guard, Log: n.log, Timeout: n.settings.Timeouts.Request}, options...)
-	n.servers = append(n.servers, server)
+	n.servers.all = append(n.servers.all, server)
 	return server
 }
 
@@ -88,7 +88,7 @@ func (n *node) register() error {
 
 // Close stops the servers at once, and releases what the node opened.
 func (n *node) Close() error {
-	for _, server := range n.servers {
+	for _, server := range n.servers.all {
 		server.Stop()
 	}
 	var errs []error
@@ -99,10 +99,17 @@ func (n *node) Close() error {
 }
 
 // servers registers a service with several servers at once.
-type servers []*grpc.Server
+type servers struct {
+	all []*grpc.Server
+	// bounded gives each service a budget of memory. A command has only its own calls, and needs none.
+	bounded bool
+}
 
 func (s servers) RegisterService(service *grpc.ServiceDesc, implementation any) {
-	for _, server := range s {
+	if s.bounded {
+		service = rpc.Bounded(service)
+	}
+	for _, server := range s.all {
 		server.RegisterService(service, implementation)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -54,7 +55,7 @@ type server struct {
 
 // Serve runs until the context ends, and then finishes the calls under way.
 func Serve(ctx context.Context, o ServeOptions) (err error) {
-	s := &server{node: &node{settings: o.Settings, roles: o.Roles, log: o.Log, now: time.Now}}
+	s := &server{node: &node{settings: o.Settings, roles: o.Roles, log: o.Log, now: time.Now, servers: servers{bounded: true}}}
 	name := "chronicle"
 	if len(o.Roles) == 1 {
 		name += "-" + string(o.Roles[0])
@@ -193,9 +194,9 @@ func (s *server) drain() {
 	if s.edge != nil {
 		_ = s.edge.Shutdown(ctx) // Close ends whatever is left
 	}
-	for i := len(s.servers) - 1; i >= 0; i-- {
-		force := context.AfterFunc(ctx, s.servers[i].Stop)
-		s.servers[i].GracefulStop()
+	for _, server := range slices.Backward(s.servers.all) {
+		force := context.AfterFunc(ctx, server.Stop)
+		server.GracefulStop()
 		force()
 	}
 }

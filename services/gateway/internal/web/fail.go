@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/http"
+	"strconv"
 	"unicode"
 	"unicode/utf8"
 
@@ -9,6 +10,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/chronicle/chronicle/internal/inflight"
 	"github.com/chronicle/chronicle/internal/rpc"
 )
 
@@ -22,6 +24,9 @@ type failure struct {
 func (s *site) fail(v *visit, err error) {
 	code := status.Code(err)
 	f := failure{Cause: sentence(rpc.Message(err)), Action: "Go to your sessions", URL: "/"}
+	if seconds := inflight.RetryAfter(err); seconds > 0 {
+		v.w.Header().Set("Retry-After", strconv.Itoa(seconds))
+	}
 	again := v.r.URL.RequestURI()
 	switch v.code = runtime.HTTPStatusFromCode(code); code {
 	case codes.Unauthenticated:

@@ -138,7 +138,14 @@ func (s *site) finishSignIn(ctx context.Context, v *visit) error {
 	}
 	v.keep(flowCookie, "")
 	flow := sso.Flow{RedirectURL: v.origin() + callbackPath, State: kept.Get("state"), Nonce: kept.Get("nonce"), Verifier: kept.Get("verifier")}
-	tokens, err := s.Provider.Finish(ctx, flow, v.Query)
+	var tokens sso.Tokens
+	var err error
+	if refusal := s.Attempt(ctx, func() bool {
+		tokens, err = s.Provider.Finish(ctx, flow, v.Query)
+		return err != nil && !errors.Is(err, sso.ErrUnreachable)
+	}); refusal != nil {
+		return refusal
+	}
 	if err != nil {
 		return s.askToSignIn(v, kept.Get("next"), withoutDetail(err))
 	}

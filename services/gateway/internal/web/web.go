@@ -22,6 +22,8 @@ type Options struct {
 	Services grpc.ClientConnInterface
 	// Verifier recognises visitors by the token in their cookie, which may be empty.
 	Verifier auth.Verifier
+	// Attempt runs a sign-in, unless too many of the visitor's have failed.
+	Attempt func(ctx context.Context, signIn func() (failed bool)) error
 	// NoAccounts is set if the only token is the one that the server keeps in a file.
 	NoAccounts bool
 	// Provider is where people sign in. Without one, they paste a token.
