@@ -128,7 +128,7 @@ func TestInstallUpgradeUninstall(t *testing.T) {
 				return run(t, "kubectl", "get", kind, "--namespace", namespace, "--output", "jsonpath="+path)
 			}
 			state := func() (secret, pods string) {
-				return get("secret/chronicle-generated", "{.data}"), get("deployment/chronicle-search", "{.spec.template.metadata.annotations}")
+				return get("secrets", `{.items[?(@.type!="helm.sh/release.v1")].data}`), get("deployment/chronicle-search", "{.spec.template.metadata.annotations}")
 			}
 
 			assert.Contains(t, run(t, "helm", "install", "chronicle", chart, "--namespace", namespace, "--values", values), "chronicle standup")
@@ -136,8 +136,17 @@ func TestInstallUpgradeUninstall(t *testing.T) {
 			secret, pods := state()
 			run(t, "helm", "upgrade", "chronicle", chart, "--namespace", namespace, "--values", values, "--set", "config.log_level=debug")
 			secretAfter, podsAfter := state()
-			assert.Equal(t, secret, secretAfter, "generated secrets survive")
+			assert.Equal(t, secret, secretAfter, "generated secrets and certificates survive")
 			assert.NotEqual(t, pods, podsAfter, "a change of settings rolls the pods")
+
+			if namespace == "default-values" {
+				const certificate = "secret/chronicle-generated-tls"
+				authority, old := get(certificate, `{.data.ca\.crt}`), get(certificate, `{.data.tls\.crt}`)
+				run(t, "kubectl", "delete", certificate, "--namespace", namespace)
+				run(t, "helm", "upgrade", "chronicle", chart, "--namespace", namespace, "--values", values)
+				assert.NotEqual(t, old, get(certificate, `{.data.tls\.crt}`))
+				assert.Equal(t, authority, get(certificate, `{.data.ca\.crt}`), "a certificate is renewed under the same authority")
+			}
 
 			run(t, "helm", "uninstall", "chronicle", "--namespace", namespace)
 			assert.Empty(t, get("deployments,statefulsets,services,secrets,configmaps,networkpolicies,hpa,pdb", "{.items[*].metadata.name}"))

@@ -63,7 +63,9 @@ type pod struct {
 	Volumes    []struct {
 		Name      string
 		ConfigMap *struct{ Name string } `yaml:"configMap"`
-		Secret    *struct{}
+		Secret    *struct {
+			Name string `yaml:"secretName"`
+		}
 	}
 }
 

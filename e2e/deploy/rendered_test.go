@@ -2,7 +2,10 @@ package deploy
 
 import (
 	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -16,6 +19,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
 	healthv1 "google.golang.org/grpc/health/grpc_health_v1"
 
@@ -29,10 +33,38 @@ import (
 type kubelet struct {
 	*testing.T
 	objects map[string]object
-	// certificates is the folder that stands for any Secret that is mounted.
-	certificates string
 	// renames has pairs of what the chart says and what that is here.
 	renames []string
+}
+
+func (k *kubelet) secret(name, key string) []byte {
+	decoded, err := base64.StdEncoding.DecodeString(k.objects["Secret "+name].Data[key])
+	require.NoError(k, err)
+	return decoded
+}
+
+// checkTLS holds a service to the chart's own certificate, under its name in the cluster.
+func (k *kubelet) checkTLS(role, address string) {
+	const secret = "chronicle-generated-tls"
+	identity, err := tls.X509KeyPair(k.secret(secret, "tls.crt"), k.secret(secret, "tls.key"))
+	require.NoError(k, err)
+	roots := x509.NewCertPool()
+	require.True(k, roots.AppendCertsFromPEM(k.secret(secret, "ca.crt")))
+	name := "chronicle-" + role + ".history.svc"
+	assert.NoError(k, checkHealth(k.T, address, credentials.NewTLS(&tls.Config{ServerName: name, RootCAs: roots, Certificates: []tls.Certificate{identity}})))
+	assert.Error(k, checkHealth(k.T, address, credentials.NewTLS(&tls.Config{ServerName: name, RootCAs: roots})), "a caller with no certificate")
+	assert.Error(k, checkHealth(k.T, address, insecure.NewCredentials()), "a caller in the clear")
+}
+
+func checkHealth(t *testing.T, address string, transport credentials.TransportCredentials) error {
+	conn, err := grpc.NewClient(address, grpc.WithTransportCredentials(transport))
+	require.NoError(t, err)
+	defer conn.Close()
+	health, err := healthv1.NewHealthClient(conn).Check(t.Context(), &healthv1.HealthCheckRequest{})
+	if err == nil && health.GetStatus() != healthv1.HealthCheckResponse_SERVING {
+		return errors.New(health.GetStatus().String())
+	}
+	return err
 }
 
 func (k *kubelet) start(role string) (*cluster.Process, []string) {
@@ -44,7 +76,11 @@ func (k *kubelet) start(role string) (*cluster.Process, []string) {
 		volume, folder := spec.Volumes[i], k.TempDir()
 		require.Equal(k, mount.Name, volume.Name)
 		if volume.Secret != nil {
-			folder = k.certificates
+			secret := k.objects["Secret "+volume.Secret.Name].Data
+			require.NotEmpty(k, secret, volume.Secret.Name)
+			for name := range secret {
+				require.NoError(k, os.WriteFile(filepath.Join(folder, name), k.secret(volume.Secret.Name, name), 0o600))
+			}
 		} else if volume.ConfigMap != nil {
 			for name, content := range k.objects["ConfigMap "+volume.ConfigMap.Name].Data {
 				files[filepath.Join(folder, name)] = content
@@ -65,9 +101,7 @@ func (k *kubelet) start(role string) (*cluster.Process, []string) {
 	var env, args []string
 	for _, variable := range c.Env {
 		if from := variable.From.Secret; from != nil {
-			decoded, err := base64.StdEncoding.DecodeString(k.objects["Secret "+from.Name].Data[from.Key])
-			require.NoError(k, err)
-			variable.Value = string(decoded)
+			variable.Value = string(k.secret(from.Name, from.Key))
 		}
 		env = append(env, variable.Name+"="+here(variable.Value))
 	}
@@ -81,37 +115,34 @@ func (k *kubelet) start(role string) (*cluster.Process, []string) {
 			assert.Equal(k, http.StatusOK, cluster.Get("http://"+process.Address(p.HTTP.Port)+p.HTTP.Path, "").Status, role)
 			continue
 		}
-		conn, err := grpc.NewClient(process.Address(protocols[p.GRPC.Port]), grpc.WithTransportCredentials(insecure.NewCredentials()))
-		require.NoError(k, err)
-		health, err := healthv1.NewHealthClient(conn).Check(k.Context(), &healthv1.HealthCheckRequest{})
-		assert.Equal(k, healthv1.HealthCheckResponse_SERVING, health.GetStatus(), "%s: %v", role, err)
-		conn.Close()
+		assert.NoError(k, checkHealth(k.T, process.Address(protocols[p.GRPC.Port]), insecure.NewCredentials()), role)
 	}
 	for _, port := range k.objects["Service chronicle-"+role].Spec.Ports {
-		k.renames = append(k.renames, fmt.Sprintf("chronicle-%s.history.svc:%d", role, port.Port), process.Address(port.TargetPort))
+		k.renames = append(k.renames, fmt.Sprintf("chronicle-%s.history.svc:%d", role, port.Port), strings.Replace(process.Address(port.TargetPort), "127.0.0.1", "localhost", 1))
 	}
 	return process, env
 }
 
 func TestTheRenderedServicesWork(t *testing.T) {
-	for name, values := range map[string]string{"plain": "mutualTLS.enabled=false", "mutual TLS": "mutualTLS.enabled=true,mutualTLS.existingSecret=tls"} {
+	for name, values := range map[string]string{"default": "", "in the clear": "mutualTLS.enabled=false"} {
 		t.Run(name, func(t *testing.T) {
 			engine, prefix := enginetest.Elasticsearch(t), "chart-"+strings.ToLower(rand.Text()[:10])
 			t.Cleanup(func() { cluster.DropIndices(t, engine, prefix) })
 			args := []string{"--values", plain, "--set", values, "--set", "config.embedding.enabled=false", "--set", "config.elasticsearch.index_prefix=" + prefix,
 				"--set", "config.elasticsearch.url={" + engine + "}", "--set", "config.redis.url={" + enginetest.Redis(t) + "}"}
-			k := &kubelet{T: t, objects: render(t, args...), certificates: t.TempDir()}
-			cluster.Certify(t, k.certificates)
-			require.NoError(t, os.Symlink("tls.crt", filepath.Join(k.certificates, "ca.crt")))
+			k := &kubelet{T: t, objects: render(t, args...)}
 			var processes []*cluster.Process
 			var gatewayEnv []string
 			for _, role := range []string{"search", "ingest", "insights", "gateway"} {
 				process, env := k.start(role)
 				processes, gatewayEnv = append(processes, process), env
+				if values == "" && role != "gateway" {
+					k.checkTLS(role, process.Address("grpc"))
+				}
 			}
 
 			// What `helm test` and the notes do.
-			url := "http://" + processes[3].Address("http")
+			url := "http://" + strings.Replace(processes[3].Address("http"), "127.0.0.1", "localhost", 1)
 			hook := regexp.MustCompile(`args: \[serve, check, "(.*)"\]`).FindStringSubmatch(run(t, "helm", template(append(args, "--show-only", "templates/tests/ready.yaml")...)...))
 			require.Equal(t, url, strings.NewReplacer(k.renames...).Replace(hook[1]))
 			inGateway := cluster.NewLaptop(t, gatewayEnv...)

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -92,7 +93,7 @@ func TestAWrongValueIsNamed(t *testing.T) {
 		"search.replicas=0":                                        "search/replicas",
 		"search.replicas=9":                                        "search.autoscaling.maxReplicas",
 		"gateway.resources.limits.memory=lots":                     "limits/memory",
-		"mutualTLS.enabled=true":                                   "mutualTLS.issuerRef",
+		"mutualTLS.existingSecret=a,mutualTLS.issuerRef.name=b":    "mutualTLS.issuerRef",
 		"ingress.enabled=true":                                     "ingress.host",
 		"grpcRoute.enabled=true,grpcRoute.parentRefs[0].name=edge": "networkPolicy.grpcFrom",
 	} {
@@ -117,6 +118,24 @@ func TestASecretGoesOnlyToThoseWhoNeedIt(t *testing.T) {
 			}
 		}
 		assert.Equal(t, want, got, role)
+	}
+}
+
+func TestTheCollectorHasRoomBelowTheMemoryLimit(t *testing.T) {
+	args := template("--values", plain, "--show-only", "templates/deployments.yaml", "--set-json", "ingest.resources.limits.memory=419430400",
+		"--set", "search.resources.limits.memory=1.5Gi,insights.resources.limits.memory=1G")
+	var limits []string
+	for _, match := range regexp.MustCompile(`GOMEMLIMIT, value: (\w+)`).FindAllStringSubmatch(run(t, "helm", args...), -1) {
+		limits = append(limits, match[1])
+	}
+	assert.Equal(t, []string{"192MiB", "300MiB", "1152MiB", "715MiB"}, limits)
+}
+
+func TestAGivenCertificateIsUsed(t *testing.T) {
+	for value, secret := range map[string]string{"mutualTLS.existingSecret=mine": "mine", "mutualTLS.issuerRef.name=internal": "chronicle-tls"} {
+		rendered := run(t, "helm", template("--values", plain, "--set", value)...)
+		assert.Contains(t, rendered, `{"secretName":"`+secret+`"}`)
+		assert.NotContains(t, rendered, "generated-tls")
 	}
 }
 

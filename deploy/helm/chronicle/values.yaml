@@ -42,9 +42,11 @@ evaluation:
   storageClass: ""
 
 # Mutual TLS between the services, with one certificate that they reload when it is renewed.
+# Turn it off only if your mesh encrypts their traffic.
 mutualTLS:
-  enabled: false
-  # Either a cert-manager issuer that puts its CA in ca.crt, such as {name: internal, kind: ClusterIssuer},
+  enabled: true
+  # The chart makes an authority and a certificate of its own, unless you give
+  # either a cert-manager issuer that puts its CA in ca.crt, such as {name: internal, kind: ClusterIssuer},
   issuerRef: {}
   # or a Secret with tls.crt, tls.key and ca.crt. The notes printed at install list the names that it must cover.
   existingSecret: ""
@@ -60,7 +62,7 @@ defaults:
     enabled: true
     maxReplicas: 6
     targetCPU: 70
-  # docs/operations.md has the measurements behind these.
+  # docs/operations.md has the measurements behind these. GOMEMLIMIT is set to 75% of the memory limit.
   resources:
     requests: {cpu: 100m, memory: 128Mi}
     limits: {memory: 256Mi}

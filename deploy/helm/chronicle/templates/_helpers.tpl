@@ -57,3 +57,10 @@ securityContext:
   readOnlyRootFilesystem: {{ . }}
   capabilities: {drop: [ALL]}
 {{- end -}}
+
+{{/* GOMEMLIMIT for a container's memory limit. It is a soft limit, and leaves out the program's own pages, so it needs room above it. */}}
+{{- define "chronicle.goMemoryLimit" -}}
+{{- $units := dict "" 1 "m" 1e-3 "k" 1e3 "M" 1e6 "G" 1e9 "T" 1e12 "Ki" 1024 "Mi" 1048576 "Gi" 1073741824 "Ti" 1099511627776 -}}
+{{- $unit := regexFind "[A-Za-z]*$" (toString .) -}}
+{{- divf (mulf (trimSuffix $unit (toString .)) (get $units $unit) 0.75) 1048576 | int }}MiB
+{{- end -}}

@@ -10,7 +10,7 @@
 {{- /* Each volume goes by its mount path. */}}
 {{- $volumes := dict "/etc/chronicle" (dict "configMap" (dict "name" (printf "%s-config" $name))) }}
 {{- with $.Values.mutualTLS }}{{ if .enabled }}
-  {{- $_ := set $volumes "/etc/chronicle-tls" (dict "secret" (dict "secretName" (.existingSecret | default (printf "%s-tls" $name)))) }}
+  {{- $_ := set $volumes "/etc/chronicle-tls" (dict "secret" (dict "secretName" (.existingSecret | default (printf "%s-%s" $name (ternary "generated-tls" "tls" (empty .issuerRef)))))) }}
 {{- end }}{{ end }}
 {{- range $engine, $from := $.Values.authorities }}{{ if include "chronicle.needs" (list $role $engine) }}
   {{- $_ := set $volumes (printf "/etc/chronicle-%s" $engine) (dict "secret" (dict "secretName" $from.name "items" (list (dict "key" $from.key "path" "ca.crt")))) }}
@@ -79,9 +79,9 @@ spec:
           env:
             - {name: CHRONICLE_HOME, value: /var/lib/chronicle}
             - {name: XDG_CACHE_HOME, value: /var/cache/chronicle-downloads}
-            - name: GOMEMLIMIT
-              valueFrom:
-                resourceFieldRef: {resource: limits.memory, divisor: "1"}
+            {{- with dig "resources" "limits" "memory" "" $service }}
+            - {name: GOMEMLIMIT, value: {{ include "chronicle.goMemoryLimit" . }}}
+            {{- end }}
             {{- with $.Values.monitoring.otlpEndpoint }}
             - {name: OTEL_EXPORTER_OTLP_ENDPOINT, value: {{ quote . }}}
             {{- end }}

@@ -52,6 +52,9 @@ spec:
     {{- end }}
   egress:
     - ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
+    # OpenShift's DNS pods listen on 5353, and a policy sees the pod's port, not the Service's.
+    - ports: [{port: 5353, protocol: UDP}, {port: 5353, protocol: TCP}]
+      to: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: openshift-dns}}}]
     {{- range $callees }}
     - ports: [{port: 7421}]
       to: [{{ include "chronicle.peer" (list $ .) }}]

@@ -10,8 +10,8 @@
   {{- fail "set config.elasticsearch.url, or evaluation.enabled=true to try Chronicle on an engine of its own" -}}
 {{- end -}}
 {{- with .Values.mutualTLS -}}
-  {{- if and .enabled (eq (empty .issuerRef) (empty .existingSecret)) -}}
-    {{- fail "mutualTLS needs exactly one of mutualTLS.issuerRef and mutualTLS.existingSecret" -}}
+  {{- if and .enabled .issuerRef .existingSecret -}}
+    {{- fail "give only one of mutualTLS.issuerRef and mutualTLS.existingSecret" -}}
   {{- end -}}
 {{- end -}}
 {{- if and .Values.ingress.enabled (not .Values.ingress.host) -}}
