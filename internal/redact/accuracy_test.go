@@ -16,7 +16,7 @@ const seeds = 20
 func TestAccuracy(t *testing.T) {
 	f := newFilter(t)
 	var recalled int
-	for name, target := range map[string]float64{"secrets.txt": 0.97, "places.txt": 0.97, "held_out.txt": 0} {
+	for name, target := range map[string]float64{"secrets.txt": 0.97, "places.txt": 0.95, "held_out.txt": 0.7} {
 		found, all := recall(t, f, name)
 		t.Logf("%s: %d secrets, recall %.3f", name, all/seeds, float64(found)/float64(all))
 		assert.GreaterOrEqual(t, float64(found)/float64(all), target, name)

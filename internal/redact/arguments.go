@@ -22,7 +22,7 @@ func shellArguments(text string, at int) []value {
 			continue
 		}
 		n := shellWordLength(rest)
-		if n == 0 {
+		if n == 0 || listed(rest[:n], "> >> < 2> 2>&1 #") {
 			return args
 		}
 		args = append(args, value{text: rest[:n], start: at}.unquoted())

@@ -32,7 +32,7 @@ func kindOf(name string) kind {
 	if len(parts) > 1 {
 		qualifier = parts[len(parts)-2]
 	}
-	const owners = "db smtp mail admin user root redis mysql pg default auth ftp proxy ssh become store key ldap bind wifi vpn sudo rpc sql"
+	const owners = "db smtp mail admin user root redis mysql pg default auth ftp proxy ssh become store key ldap imap mq bind wifi vpn sudo rpc sql"
 	// owned is true of a name such as DBPASS.
 	owned := func(word string) bool {
 		owner, ok := strings.CutSuffix(last, word)
@@ -43,7 +43,7 @@ func kindOf(name string) kind {
 		owned("pass") || owned("pw") || owned("pwd"):
 		return password
 	case listed(last, "pass pw"):
-		if listed(qualifier, owners) {
+		if listed(qualifier, owners) || last == "pw" && qualifier != "" {
 			return password
 		}
 		return possibleKey
@@ -55,7 +55,7 @@ func kindOf(name string) kind {
 		last == "key" && listed(qualifier, "api access secret private auth account signing encryption master "+
 			"license client app subscription shared preshared admin service hmac functions"):
 		return key
-	case listed(last, "auth credential credentials creds pat"),
+	case listed(last, "auth credential credentials cred creds pat"),
 		last == "key" && shouted(name):
 		return possibleKey
 	}

@@ -44,7 +44,7 @@ func reference(v string) bool {
 			return true
 		}
 	}
-	if strings.Contains(v, "${") && strings.Contains(v, "}") || strings.HasPrefix(Mask, v) {
+	if strings.Contains(v, "${") && strings.Contains(v, "}") || strings.HasPrefix(Mask, strings.TrimLeft(v, "\\\"'`*")) {
 		return true
 	}
 	switch first, rest := v[0], v[1:]; first {
@@ -129,13 +129,26 @@ func unlikeProse(v string) bool {
 	if !has(v, isLetter) {
 		return only(v, isDigit)
 	}
-	if random(v) && len(v) >= 10 {
+	// A variable that holds a password is seldom one third capitals.
+	if len(v) >= 10 && (random(v) || only(v, isLetter) && has(v, isLower) && 3*count(v, isUpper) > len(v)) {
 		return true
 	}
 	if number := leading(v, isDigit); number > 0 && number <= 3 && among(v[number], "-+") {
 		return false // "12-character"
 	}
 	return has(v, isDigit) || strings.ContainsAny(v[1:len(v)-1], "!@#$%^&*")
+}
+
+// typedPassword reports whether v looks like a password and little else, in a
+// place that only hints at one: it mixes three kinds of character, or is random.
+func typedPassword(v string) bool {
+	if len(v) < 8 || len(v) > 64 || strings.ContainsAny(v, " /\\.:,=()[]{}<>|") || !unlikeProse(v) || publicID(v) {
+		return false
+	}
+	if strings.ContainsAny(v, "-_") && !random(v) && !strings.ContainsAny(v, "!@#$%^&*") {
+		return false // A name, such as Build-2026.
+	}
+	return has(v, isUpper) && has(v, isLower) && (count(v, isDigit) >= 2 || !only(v, isToken) || random(v))
 }
 
 // generated reports whether v could be a machine-made key of some length.

@@ -38,6 +38,7 @@ func programs() []program {
 		takes("influx|clickhouse-client|rabbitmqadmin|svn", option{flags: "-password --password"}.in),
 		takes("rabbitmqadmin", option{flags: "-p"}.in),
 		takes("sqlplus|expdp|impdp|sqlldr|rman", anyOperand(oracleLogin)),
+		takes("connect to|CONNECT TO", after("using", operandIf(1, unlikeProse))),
 		takes("etcdctl", option{flags: "--user", holds: login(":")}.in),
 		takes("rabbitmqctl", after("add_user change_password authenticate_user", operand(2))),
 		takes("mosquitto_passwd|htpasswd", withSwitch('b', lastOperand(2))),
@@ -78,6 +79,9 @@ func programs() []program {
 		takes("snmpwalk|snmpget|snmpset|snmpbulkwalk", option{flags: "-A -X"}.in, option{flags: "-c", holds: whole(unlikeProse)}.in),
 		takes("useradd|usermod", option{flags: "-p", switches: "m"}.in),
 		takes("net user|net use", operandIf(2, unlikeProse), operandIf(3, unlikeProse)),
+		takes("dscl", after("-passwd", anyOperand(whole(typedPassword)))),
+		takes("user add|users add|admins add|user create|create-user|add-user|adduser|add_user|set-password|setpassword|change-password|passwd",
+			operandIf(2, typedPassword)),
 		takes("wpa_passphrase", operand(2)),
 		takes("nmcli", after("password wifi-sec.psk", operand(1))),
 	}

@@ -102,7 +102,7 @@ var ownRules = sync.OnceValue(func() []*rule {
 	var rules []*rule
 	for _, r := range slices.Concat(
 		tokenRules(), privateKeyRules(), webRules(), assignmentRules(), shortNameRules(), blockRules(), tableRules(),
-		callRules(), commandRules(), fileRules(), kubernetesRules(), proseRules(), languageRules(),
+		callRules(), commandRules(), fileRules(), kubernetesRules(), proseRules(), languageRules(), nearbyRules(),
 	) {
 		rules = append(rules, prepare(r))
 	}

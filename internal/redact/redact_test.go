@@ -36,6 +36,20 @@ func TestMasksOnlyTheValue(t *testing.T) {
 		"-----BEGIN PRIVATE¦ KEY-----⏎«‹b64 64›⏎‹b64 10›==»⏎-----END PRIVATE KEY-----⏎commit ‹hex 40›",
 		`"-----BEGIN PRIVATE¦ KEY-----\n«‹b64 64›\n‹b64 10›==»\n-----END PRIVATE KEY-----\n"`,
 		"-----BEGIN PRIVATE¦ KEY-----⏎«‹b64 64›⏎‹b64 64›»⏎Why does this not parse?",
+		`curl -fsSu "admin:«‹alnum 6› ‹alnum 6›»" localhost && echo done`,
+		`["mysql", "-uroot", "-p«‹human›»", "shop"]`,
+		"sshpass -p «‹human›» ssh -p 2222 nas",
+		"htpasswd -nbB jo «‹word›‹word›» > users",
+		"db:5432:shop:app:«‹alnum 6›:‹alnum 6›»⏎next line",
+		"Access key ID,Secret access key⏎«AKIA‹upper 16›»,«‹b64 40›»",
+		"stored earlier as [REDACTED],«‹b64 40›»",
+		"| user | password | since |⏎|---|---|---|⏎| jo2026 | `«‹human›»` | March2026 |⏎| sam | «‹word›‹word›» | |",
+		"db:⏎  password: |⏎    «‹alnum 20›»⏎  host: db2026",
+		"get(url, auth=('admin2026', '«‹human›»'))",
+		"数据库密码是«‹human›»，请连接",
+		"kind: ConfigMap⏎data:⏎  a: ‹basic›⏎---⏎kind: Secret⏎data:⏎  a: «‹basic›»⏎type: Opaque",
+		"items:⏎- data:⏎    a: «‹basic›»⏎  kind: Secret⏎- data:⏎    a: ‹basic›⏎  kind: ConfigMap",
+		"␛[1mPASSWORD␛[0m=␛[32m«‹alnum 8›␛[1m‹alnum 8›»␛[0m ok",
 	} {
 		s := fill(rng, template)
 		want := s.text

@@ -8,7 +8,9 @@ import (
 // blockRules find a value that is not on the line of its name.
 func blockRules() []rule {
 	return []rule{
-		{id: "block", keywords: nameKeywords, pattern: secretName + `["'*]{0,2} ?[:=]\*{0,2}[ \t]{0,8}(?:[|>][+\d-]{0,2}|"""|''')?[ \t]{0,8}\r?\n`, secrets: block},
+		{id: "block", keywords: nameKeywords, pattern: secretName + `["'*]{0,2} ?[:=]\*{0,2}[ \t]{0,8}(?:[|>][+\d-]{0,2}(?: #[^\n]{0,80})?|"""|'''|\\|<<[~-]?[A-Z]{1,12})?[ \t]{0,8}\r?\n`, secrets: block},
+		{id: "heading", keywords: nameKeywords, pattern: secretName + `\*\*\r?\n`, secrets: block},
+		{id: "value-and-name", keywords: []string{"value:"}, pattern: `- value: ["']?([^\s"']{4,200})["']?\s{1,40}name: ([\w.-]{1,80})`, secret: valueBeforeName},
 		{id: "name-and-block", keywords: nameKeywords, pattern: secretName + `["']?\s{1,40}(value): [|>]`, secrets: namedBlock},
 	}
 }
@@ -26,10 +28,14 @@ func block(m match) []span {
 	case strings.ContainsAny(indicator, "|>"):
 		return blockScalar(m.text, head, cmp.Or(k, each))
 	case each != harmless:
-		return members(m.text, head, each, func(string) bool { return true })
+		return members(m.text, head, each, func(key string) bool { return !mentions(key, accountWords+" name id region") })
 	}
 	named := members(m.text, head, k, func(key string) bool { return listed(key, "value default plain") })
 	return append(named, nextLine(m.text, head, k))
+}
+
+func valueBeforeName(m match) span {
+	return when(kindOf(m.group(2).of(m.text)).fits(m.group(1).of(m.text), false), m.group(1))
 }
 
 func namedBlock(m match) []span {
@@ -57,7 +63,7 @@ func blockScalar(text string, head line, k kind) (found []span) {
 func members(text string, head line, k kind, picks func(key string) bool) (found []span) {
 	for l := range linesUnder(text, head) {
 		if key, v := l.entry(); picks(key) {
-			found = append(found, when(k.fits(v.text, false), v.span()))
+			found = append(found, when(k.fits(v.text, false) || typedPassword(v.text), v.span()))
 		}
 	}
 	return found

@@ -18,7 +18,12 @@ func commandRules() []rule {
 		},
 		{id: "piped-login", keywords: writers, pattern: piped + `[\w.@-]{1,60}:([^\s"']{4,200})` + pipe + `(?:chpasswd|base64)`, secret: groupIf(plausible)},
 		{id: "piped-to-encoder", keywords: writers, pattern: piped + `([^\s"':]{6,200})["']? ?\| ?base64`, secret: groupIf(unlikeProse)},
-		{id: "here-string", keywords: []string{"-stdin", "--with-token"}, pattern: `(?:-stdin|--with-token)[^\n|<]{0,80}<<< ?`, secret: valueIf(plausible)},
+		{id: "piped-to-file", keywords: writers, pattern: piped + `([^\s"']{8,200})["']? ?>>? ?\S{0,80}(?:passw|secret|token|credential)`, secret: groupIf(unlikeProse)},
+		{
+			id: "here-string", keywords: []string{"-stdin", "--with-token", "secret ", "sudo -s"}, secret: valueIf(plausible),
+			pattern: `(?:-stdin|--with-token|secret |sudo -S)[^\n|<]{0,80}<<< ?`,
+		},
+		{id: "user-flag", keywords: []string{" -u", " --user", " --login"}, pattern: ` (?:-[uU]|--user|--login)`, secrets: besideUserFlag},
 		{
 			id: "long-flag", keywords: []string{"pass", "pw", "secret", "token", "key"}, secret: flagged,
 			pattern: `(?i)(?:--[\w-]{0,30}|[ ]-[a-z]{0,16})(pass(?:word|wd|phrase)?|pwd?|secret|token|key)(?:[ ]|["'], ?|["']?\r?\n {0,24}- )`,
@@ -79,6 +84,13 @@ func commandLimit(m match, at int) int {
 		at += next + len(name)
 	}
 	return at
+}
+
+// besideUserFlag covers the programs that are not listed: most that take a user with -u take the password with -p.
+func besideUserFlag(m match) []span {
+	at := m.group(0).start
+	args := shellArguments(m.text[:commandLimit(m, at)], at)
+	return option{flags: "-p -P -w -pw", apart: true, holds: whole(typedPassword)}.in(args)
 }
 
 // flagged takes a plain word after a flag for prose ("the --password flag"),

@@ -22,8 +22,12 @@ func fileRules() []rule {
 			pattern: `(\$(?:[156y]\$|2[aby]\$|apr1\$|argon2)[\w./+$=,]{19,}[\w/+=])`,
 		},
 		{id: "ldap-hash", keywords: []string{"sha}"}, pattern: `(\{S?SHA\}[A-Za-z0-9+/]{27,}={0,2})`, secret: groupIf(hashed)},
+		{id: "dovecot", keywords: []string{":{plain}"}, pattern: `:\{PLAIN\}([^\s:]{4,200})`, secret: groupIf(plausible)},
 		{id: "postfix", keywords: []string{":25", ":465", ":587"}, pattern: `(?m):(?:25|465|587)[ \t]{1,24}[\w.@+-]{1,80}:(\S{4,200})\r?$`, secret: groupIf(plausible)},
 		{id: "pgbouncer", keywords: []string{`" "`}, pattern: `(?m)^"[\w.@-]{1,63}" "([^\s"]{6,200})"\r?$`, secret: groupIf(unlikeProse)},
+		{id: "openvpn", keywords: []string{"<auth-user-pass>"}, pattern: `<auth-user-pass>\s{1,8}\S{1,80}\s{1,8}`, secret: valueIf(plausible)},
+		{id: "chap-secrets", keywords: []string{"p-secrets"}, pattern: `(?m)^\S{1,60}[ \t]{1,24}\S{1,60}[ \t]{1,24}"?([^\s"]{6,200})"?[ \t]{1,24}[*\d.]{1,15}\r?$`, secret: groupIf(unlikeProse)},
+		{id: "router", keywords: []string{" secret "}, pattern: `(?:enable|username \S{1,40}(?: privilege \d{1,2})?) secret (?:\d )?`, secret: valueIf(unlikeProse)},
 		{id: "ipsec", keywords: []string{`psk "`, `eap "`, `xauth "`}, pattern: `: (?:PSK|EAP|XAUTH) "([^\n"]{4,200})"`, secret: groupIf(plausible)},
 		{id: "aws-key-pair", keywords: []string{"akia", "asia"}, pattern: `\b(?:AKIA|ASIA)[A-Z0-9]{16}\b`, secrets: awsSecretsNear},
 		// Stored text can have a pair whose id alone was masked.

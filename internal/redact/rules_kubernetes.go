@@ -11,6 +11,8 @@ func kubernetesRules() []rule {
 	return []rule{
 		{id: "secret-yaml", keywords: []string{"data:"}, pattern: `[dD]ata: {0,8}\r?\n`, secrets: yamlSecret},
 		{id: "secret-json", keywords: []string{`data"`, `data\"`, "data:"}, pattern: `(?:\bd|stringD)ata(?:\\?")?: ?\{`, secrets: jsonSecret},
+		{id: "secret-generator", keywords: []string{"literals:"}, pattern: `literals:\r?\n`, secrets: generatedSecret},
+		{id: "secret-fragment", keywords: []string{"kind: secret"}, pattern: `kind: Secret\b`, secrets: encodedAbove},
 		{id: "secret-output", keywords: []string{"get secret"}, pattern: `get secrets? [^\n]{1,200}\n`, secrets: printedSecret},
 	}
 }
@@ -99,6 +101,32 @@ func objectValues(text string, at int) (values []value, end int) {
 		}
 	}
 	return values, at
+}
+
+// encodedAbove masks the end of a Secret's data where a diff or a cut shows it without its heading.
+func encodedAbove(m match) (found []span) {
+	head, ok := lineAround(m.text, m.group(0).start)
+	for l := range linesBefore(m.text, head) {
+		key, v := l.entry()
+		if !ok || key == "" || l.indent() <= head.indent() {
+			break
+		}
+		found = append(found, v.where(encodedText))
+	}
+	return found
+}
+
+// generatedSecret masks the literals of Kustomize's secretGenerator.
+func generatedSecret(m match) (found []span) {
+	before := m.text[max(m.group(0).start-nearby, 0):m.group(0).start]
+	head, ok := lineAround(m.text, m.group(0).start)
+	if !ok || strings.LastIndex(before, "secretGenerator:") <= strings.LastIndex(before, "configMapGenerator:") {
+		return nil
+	}
+	for l := range linesUnder(m.text, head) {
+		found = append(found, afterSeparator("=", secretData)(l.content()))
+	}
+	return found
 }
 
 // printedSecret masks what kubectl printed of a Secret's data: an object, or one value.

@@ -6,16 +6,38 @@ import (
 	"unicode/utf8"
 )
 
-// languageRules find a value that is named in another language than English.
-func languageRules() []rule {
-	return []rule{
-		named(password, "passwort|kennwort|mot de passe|motdepasse|mot_de_passe|mdp|contrasena|contrasenya|clave|senha|palavra-passe|"+
-			"wachtwoord|haslo|heslo|losenord|passord|adgangskode|kodeord|salasana|sifre|parola|jelszo|lozinka|kata sandi|mat khau|matkhau"),
-		named(password, "contraseña|hasło|lösenord|şifre|jelszó|mật khẩu|пароль|пароля|парола|κωδικός|"+
-			"密码|密碼|口令|パスワード|暗証番号|비밀번호|비번|암호|รหัสผ่าน|पासवर्ड|סיסמה|كلمة المرور|كلمة السر|رمز عبور"),
-		named(key, "geheimnis|schluessel|secreto|segredo|chave|chiave|jeton|sleutel|klucz|anahtar"),
-		named(key, "schlüssel|clé|токен|ключ|секрет|密钥|秘钥|密鑰|金鑰|令牌|トークン|シークレット|キー|토큰"),
+// foreignNames are words for secrets in other languages than English, separated by |. Those
+// that are all ASCII are listed apart, as their rules can then run only where the words are.
+var foreignNames = []struct {
+	kind  kind
+	words string
+}{
+	{password, "passwort|kennwort|mot de passe|motdepasse|mot_de_passe|mdp|contrasena|contrasenya|clave|senha|palavra-passe|" +
+		"wachtwoord|haslo|heslo|losenord|passord|adgangskode|kodeord|salasana|sifre|parola|jelszo|lozinka|kata sandi|mat khau|matkhau"},
+	{password, "contraseña|hasło|lösenord|şifre|jelszó|mật khẩu|пароль|пароля|парола|κωδικός|slaptažodis|" +
+		"密码|密碼|口令|パスワード|暗証番号|비밀번호|비번|암호|รหัสผ่าน|पासवर्ड|סיסמה|كلمة المرور|كلمة السر|رمز عبور"},
+	{key, "geheimnis|schluessel|secreto|segredo|chave|chiave|jeton|sleutel|klucz|anahtar"},
+	{key, "schlüssel|clé|токен|ключ|секрет|密钥|秘钥|密鑰|金鑰|令牌|トークン|シークレット|キー|토큰"},
+}
+
+// languageRules find a value that has one of the foreignNames.
+func languageRules() (rules []rule) {
+	for _, names := range foreignNames {
+		rules = append(rules, named(names.kind, names.words))
 	}
+	return rules
+}
+
+// kindAbroad is kindOf for a name that is exactly one of the foreignNames.
+func kindAbroad(name string) kind {
+	for _, names := range foreignNames {
+		for word := range strings.SplitSeq(names.words, "|") {
+			if strings.EqualFold(word, name) {
+				return names.kind
+			}
+		}
+	}
+	return harmless
 }
 
 // named is the rule for some words, separated by |, that all name one kind of secret.
@@ -29,7 +51,9 @@ func named(k kind, list string) rule {
 		}
 	}
 	pattern := `(?i)(?:` + strings.ReplaceAll(regexp.QuoteMeta(list), `\|`, "|") + `)`
-	return rule{id: keywords[0], keywords: lowerAll(keywords), pattern: pattern, secret: func(m match) span { return statedAbroad(m, k) }}
+	return rule{id: keywords[0], keywords: lowerAll(keywords), pattern: pattern, secrets: func(m match) []span {
+		return append(tableAround(m.text, m.group(0)), statedAbroad(m, k))
+	}}
 }
 
 // statedAbroad knows no grammar. It takes the value after an operator or, in a
@@ -42,6 +66,9 @@ func statedAbroad(m match, k kind) span {
 	}
 	const reach, mostWords = 64, 5
 	rest, _, _ := strings.Cut(m.text[name.end:min(name.end+reach, len(m.text))], "\n")
+	if n := leading(rest, isToken); strings.HasPrefix(rest, "_") { // The name goes on, as in SENHA_BANCO.
+		name.end, rest = name.end+n, rest[n:]
+	}
 	if after := strings.TrimLeft(rest, `"'* `); after != "" && among(after[0], ":=") {
 		v := asciiPart(valueAt(m.text, name.end+len(rest)-len(strings.TrimLeft(after, ":=> "))))
 		// A translation file gives the same name to a word of the language, which starts with a capital.

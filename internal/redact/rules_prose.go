@@ -20,11 +20,17 @@ func proseRules() []rule {
 		{id: "described-password", keywords: passwords, pattern: password + subject + verb, secret: stated},
 		{id: "stated-key", keywords: keys, pattern: key + `(?:` + verb + `| )` + longWord, secret: statedKey},
 		{id: "described-key", keywords: keys, pattern: key + subject + verb + longWord, secret: statedKey},
+		{id: "usual-login", keywords: []string{"admin:", "admin/", "root:", "root/"}, pattern: `\b(?:admin|root)[:/]`, secret: usualLogin},
 		{
 			id: "stated-login", keywords: []string{"credentials", "creds", "login"}, secret: valueIf(unlikeProse),
 			pattern: `(?i)(?:credentials|creds|login)(?: are| is|:) [\w@.-]{1,60}(?: / |[/:])`,
 		},
 	}
+}
+
+// usualLogin takes what follows admin: or root/ for a password, unless that is part of a path.
+func usualLogin(m match) span {
+	return when(!among(byteAt(m.text, m.group(0).start-1), "/.-"), valueIf(typedPassword)(m))
 }
 
 func stated(m match) span {

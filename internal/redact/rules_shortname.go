@@ -15,7 +15,7 @@ func shortNameRules() []rule {
 	return []rule{
 		{id: "short-password", keywords: []string{"pass", "pw", "p/w"}, pattern: `(?i)\b(pass|pw|p/w)` + operator, secret: shortPassword},
 		{id: "letter-password", keywords: spellings("p"), pattern: `\b(p)(?:[:=]| [:=]|["'] ?[:=]) ?`, secret: shortPassword},
-		{id: "short-key", keywords: []string{"sk", "tok"}, pattern: `(?i)(?:\b|_)(?:sk|tok)` + operator + `["']?([\w+/=-]{20,})`, secret: groupIf(secretKey)},
+		{id: "short-key", keywords: []string{"sk", "tok", "sec"}, pattern: `(?i)(?:\b|_)(?:sk|tok|sec)` + operator + `["']?([\w+/=-]{20,})`, secret: groupIf(secretKey)},
 		{id: "bare-key", keywords: spellings("key"), pattern: `(?i)\bkey(?:[:=]| [:=]|["'] ?[:=]) ?["']?([A-Za-z0-9+/]{20,}={0,2})(?:[^\w.-]|$)`, secret: bareKey},
 		{id: "pin", keywords: []string{"pin"}, pattern: `(?i)(?:\b|_)pin(?:_?code)?(?:` + operator + `| is )["']?(\d{4,8})(?:[^\w.-]|\.?$|\.\s)`, secret: groupOrMatch},
 	}

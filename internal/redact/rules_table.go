@@ -12,21 +12,33 @@ func tableRules() []rule {
 		// As one pattern, these two would have an outline that fits any word.
 		{id: "tight-table", keywords: nameKeywords, pattern: cell + `[,;|\t\r\n]`, secrets: table},
 		{id: "padded-table", keywords: nameKeywords, pattern: cell + ` [ |│]`, secrets: table},
+		{
+			id: "html-row", keywords: nameKeywords, secret: htmlRow,
+			pattern: secretName + `:?</t[dh]>\s{0,40}<td>(?:<code>)?([^<>\s]{4,200})<`,
+		},
 		{id: "sql-insert", keywords: []string{"insert into "}, pattern: `(?i)insert into [\w."\x60\[\]]{1,80} ?\(`, secrets: inserted},
 	}
+}
+
+func htmlRow(m match) span {
+	name, _ := nameAt(m.text, m.group(1))
+	return when(kindOf(name).fits(m.group(2).of(m.text), false), m.group(2))
 }
 
 // accountWords head the column that says whose password it is.
 const accountWords = "user username login email account uid"
 
-func table(m match) []span {
-	head, ok := lineAround(m.text, m.group(1).start)
+func table(m match) []span { return tableAround(m.text, m.group(1)) }
+
+// tableAround finds the secrets in the table, if there is one, that has a name in one of its cells.
+func tableAround(text string, name span) []span {
+	head, ok := lineAround(text, name.start)
 	separator := separatorOf(head.text)
 	if !ok || separator == "" {
 		return nil
 	}
 	headings := cells(head, separator)
-	column := slices.IndexFunc(headings, func(v value) bool { return v.span().end >= m.group(1).end })
+	column := slices.IndexFunc(headings, func(v value) bool { return v.span().end >= name.end })
 	if column < 0 {
 		return nil
 	}
@@ -34,25 +46,31 @@ func table(m match) []span {
 	if k == harmless {
 		return nil
 	}
-	found := columnOf(m.text, head, separator, headings, column, k)
+	found := columnOf(text, head, separator, headings, column, k)
 	// The name may be the label of its row instead. Tight separators are also those of lists and patterns.
 	spaced := strings.TrimSpace(separator) == "" || strings.Contains(head.text, " "+separator+" ")
-	if column+1 < len(headings) && (spaced || len(headings) == 2) {
-		next := headings[column+1]
-		found = append(found, when(kindOf(next.text) == harmless && k.fits(next.text, false), next.span()))
+	for i, v := range headings[column+1:] {
+		if (spaced || len(headings) == 2) && kindOf(v.text) == harmless && (i == 0 && k.fits(v.text, false) || typedPassword(v.text)) {
+			found = append(found, v.span())
+		}
 	}
 	return found
 }
 
 // columnOf masks the cells below a heading, for as long as the rows have the shape of the first.
 func columnOf(text string, head line, separator string, headings []value, column int, k kind) (found []span) {
-	// A line that ends in a comma, or has a space after one, is code or prose.
+	// A line that ends in a comma is code, and one with a space after a comma may be prose.
+	commas := among(separator[0], ",;")
+	doubtful := separator == "  " || commas && strings.Contains(head.text, separator+" ")
 	if slices.ContainsFunc(headings, func(v value) bool { return v.text != "" && !isLabel(v.text, separator) }) ||
-		among(separator[0], ",;") && (headings[len(headings)-1].text == "" || strings.Contains(head.text, separator+" ")) {
+		commas && headings[len(headings)-1].text == "" {
 		return nil
 	}
 	// In a table of accounts even a plain word is a password. Elsewhere it more likely describes one.
 	accounts := slices.ContainsFunc(headings, func(v value) bool { return mentions(v.text, accountWords) })
+	if accounts && listed(headings[column].text, "pass pw") {
+		k = password
+	}
 	for l := range linesAfter(text, head) {
 		if l.text != "" && !has(l.text, isAlnum) {
 			continue // A rule under the headings, or between rows.
@@ -63,7 +81,7 @@ func columnOf(text string, head line, separator string, headings []value, column
 			break
 		}
 		v := row[column]
-		literal := accounts && separator != "  " && !strings.Contains(v.text, " ") && (v.quoted || !code(v.text))
+		literal := accounts && !doubtful && !strings.Contains(v.text, " ") && (v.quoted || !code(v.text))
 		found = append(found, when(k.fits(v.text, literal), v.span()))
 	}
 	return found
@@ -103,6 +121,9 @@ func cells(l line, separator string) (row []value) {
 			row = append(row, v)
 		}
 		at += n + len(separator)
+		if strings.HasPrefix(l.text, "||") && byteAt(l.text, at) == '|' {
+			at++ // Jira doubles the bars between headings.
+		}
 	}
 	return row
 }
@@ -115,6 +136,9 @@ func isLabel(cell, separator string) bool {
 }
 
 func kindOfLabel(cell string) kind {
+	if k := kindAbroad(cell); k != harmless {
+		return k
+	}
 	if !only(cell, func(c byte) bool { return isName(c) && !isDigit(c) || c == ' ' }) || strings.Count(cell, " ") > 3 {
 		return harmless
 	}
