@@ -40,12 +40,11 @@ func shellWordLength(s string) int {
 			among(c, "|;&") && (i == 0 || rest == "" || rest[0] <= ' ' || rest[0] == c && strings.HasPrefix(rest[1:], " ")):
 			return i
 		case c == '"' || c == '\'' || c == '\\' && strings.HasPrefix(rest, `"`):
-			quote := quoteAt(s[i:])
-			n := closingQuote(s[i+len(quote):], quote)
+			n := stringLength(s[i:])
 			if n < 0 {
 				return i // The quote closes a string that the command is in.
 			}
-			i += n + 2*len(quote) - 1
+			i += n - 1
 		}
 	}
 	return len(s)
@@ -61,19 +60,29 @@ func quoteAt(s string) string {
 	return ""
 }
 
+// stringLength measures the quoted string that s starts with. It is 0 if there is none, and -1 if it is not closed.
+func stringLength(s string) int {
+	quote := quoteAt(s)
+	if quote == "" {
+		return 0
+	}
+	if n := closingQuote(s[len(quote):], quote); n >= 0 {
+		return n + 2*len(quote)
+	}
+	return -1
+}
+
 // listItems reads what is between commas, from text[at] to the bracket that
 // closes the list. It also returns where it stopped.
 func listItems(text string, at int) (items []value, end int) {
 	text = text[:min(at+maxArguments, len(text))]
 	start, depth := at, 0
 	for ; at < len(text); at++ {
-		switch c, quote := text[at], quoteAt(text[at:]); {
-		case quote != "":
-			n := closingQuote(text[at+len(quote):], quote)
-			if n < 0 {
-				return items, at
-			}
-			at += n + 2*len(quote) - 1
+		switch c, n := text[at], stringLength(text[at:]); {
+		case n < 0:
+			return items, at
+		case n > 0:
+			at += n - 1
 		case among(c, "([{"):
 			depth++
 		case depth > 0 && among(c, ")]}"):

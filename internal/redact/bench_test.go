@@ -31,7 +31,7 @@ func BenchmarkRedact(b *testing.B) {
 func BenchmarkHostile(b *testing.B) {
 	for _, unit := range []string{
 		"password=", "password=a1 ", "token:", "key", "curl -u a:", "mysql ", "://a:", "eyJ", "cookie: a=1b2c3d4e5f6g7;",
-		"a,password\n", "| pw | a1 |\n", "password: |\n", "data:\n", "data\":{", "auth(", "insert into a (pw) values (", "\x1b[1mpw=", "密码", "pw=a1b2c3 ",
+		"a,password\n", "| pw | a1 |\n", "password: |\n", "data:\n", "data\":{", "auth(", "insert into a (pw) values (", "\x1b[1mpw=", "密码|密码\n", "```pwd:\n", "pw=a1b2c3 ",
 		"-----BEGIN PRIVATE" + " KEY-----",
 	} {
 		for _, size := range []int{20_000, 200_000} {

@@ -43,7 +43,7 @@ func TestMasksOnlyTheValue(t *testing.T) {
 		"db:5432:shop:app:«‹alnum 6›:‹alnum 6›»⏎next line",
 		"Access key ID,Secret access key⏎«AKIA‹upper 16›»,«‹b64 40›»",
 		"stored earlier as [REDACTED],«‹b64 40›»",
-		"| user | password | since |⏎|---|---|---|⏎| jo2026 | `«‹human›»` | March2026 |⏎| sam | «‹word›‹word›» | |",
+		"| user | password | since |⏎|---|---|---|⏎| jo2026 | `«‹human›»` | 2026-03-01 |⏎| sam | «‹word›‹word›» | |",
 		"db:⏎  password: |⏎    «‹alnum 20›»⏎  host: db2026",
 		"get(url, auth=('admin2026', '«‹human›»'))",
 		"数据库密码是«‹human›»，请连接",

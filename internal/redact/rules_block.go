@@ -71,7 +71,11 @@ func members(text string, head line, k kind, picks func(key string) bool) (found
 
 // nextLine masks a value that stands alone below its name, perhaps in a code fence.
 func nextLine(text string, head line, k kind) span {
+	const reach = 2 * maxLine
 	for l := range linesAfter(text, head) {
+		if l.start > head.start+reach {
+			break
+		}
 		v := l.content()
 		if v.text != "" && !strings.HasPrefix(strings.TrimSpace(l.text), "```") {
 			key, _ := l.entry()

@@ -8,7 +8,7 @@ func callRules() []rule {
 	return []rule{
 		{
 			id: "login-call", keywords: callees, secrets: loginCall,
-			pattern: `(?i)(` + strings.Join(callees, "|") + `)([\w.]{0,24})(["']? ?[:=]>? ?[(\[{]|\()`,
+			pattern: `(?i)(` + strings.Join(callees, "|") + `)([\w.]{0,24})((?:["']? ?[:=]>? ?)?[(\[{])`,
 		},
 		{id: "parallel-assignment", keywords: nameKeywords, pattern: `, ` + secretName + ` :?= ["'][^\n"']{1,80}["'], `, secret: argument},
 		{id: "encoded-login", keywords: []string{"btoa(", "b64encode(", "buffer.from("}, pattern: `(?:btoa|b64encode|Buffer\.from)\(b?["'][\w.@-]{1,60}:`, secret: valueIf(unlikeProse)},

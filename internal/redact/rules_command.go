@@ -26,7 +26,7 @@ func commandRules() []rule {
 		{id: "user-flag", keywords: []string{" -u", " --user", " --login"}, pattern: ` (?:-[uU]|--user|--login)`, secrets: besideUserFlag},
 		{
 			id: "long-flag", keywords: []string{"pass", "pw", "secret", "token", "key"}, secret: flagged,
-			pattern: `(?i)(?:--[\w-]{0,30}|[ ]-[a-z]{0,16})(pass(?:word|wd|phrase)?|pwd?|secret|token|key)(?:[ ]|["'], ?|["']?\r?\n {0,24}- )`,
+			pattern: `(?i)-[\w-]{0,30}(pass(?:word|wd|phrase)?|pwd?|secret|token|key)(?:[ ]|["'], ?|["']?\r?\n {0,24}- )`,
 		},
 		{id: "redis-auth", keywords: []string{"auth "}, pattern: `(?m)(?:^|> )AUTH (?:[a-z]{1,40} )?(\S{6,200})\r?$`, secret: groupIf(unlikeProse)},
 		{id: "redis-acl", keywords: []string{"setuser "}, pattern: `(?i)SETUSER [^\n>]{1,120}>`, secret: valueIf(plausible)},
@@ -97,6 +97,9 @@ func besideUserFlag(m match) []span {
 // unless another flag comes next.
 func flagged(m match) span {
 	name, _ := nameAt(m.text, m.group(1))
+	if name[0] != '-' {
+		return span{} // The hyphen is inside a word.
+	}
 	v := valueAfter(m)
 	literal := v.quoted || strings.HasPrefix(m.text[v.start+len(v.text):], " -")
 	if !argumentPassword(v.text) || !kindOf(name).fits(v.text, literal) {

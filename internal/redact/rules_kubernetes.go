@@ -82,13 +82,11 @@ func jsonSecret(m match) (found []span) {
 func objectValues(text string, at int) (values []value, end int) {
 	start := -1 // of the value being read
 	for ; at < len(text) && text[at] != '{'; at++ {
-		switch c, quote := text[at], quoteAt(text[at:]); {
-		case quote != "":
-			n := closingQuote(text[at+len(quote):], quote)
-			if n < 0 {
-				return values, at
-			}
-			at += n + 2*len(quote) - 1
+		switch c, n := text[at], stringLength(text[at:]); {
+		case n < 0:
+			return values, at
+		case n > 0:
+			at += n - 1
 		case c == ':' && start < 0:
 			start = at + 1
 		case c == ',' || c == '}':

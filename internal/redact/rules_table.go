@@ -3,6 +3,7 @@ package redact
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // tableRules find secrets by the heading of their column, or the label of their row.
@@ -72,7 +73,7 @@ func columnOf(text string, head line, separator string, headings []value, column
 		k = password
 	}
 	for l := range linesAfter(text, head) {
-		if l.text != "" && !has(l.text, isAlnum) {
+		if l.text != "" && !has(l.text, isDigit) && !strings.ContainsFunc(l.text, unicode.IsLetter) {
 			continue // A rule under the headings, or between rows.
 		}
 		row := cells(l, separator)

@@ -66,7 +66,7 @@ func (n *node) newServer(options ...grpc.ServerOption) *grpc.Server {
 
 // register starts this process's services on its servers. The search service is open already.
 func (n *node) register() error {
-	secrets, err := n.settings.Redaction.Filter()
+	secrets, err := n.settings.Redaction.Filter() //nolint:forbidigo // this is the filter that every service gets
 	if err != nil {
 		return err
 	}
