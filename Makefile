@@ -17,7 +17,7 @@ export CGO_ENABLED := 0
 export GOFLAGS := -trimpath $(GOFLAGS)
 export PATH := $(TOOLS)/bin:$(PATH)
 
-.PHONY: build test go-tests extension lint generate check-generated dev faults bench dist image
+.PHONY: build test go-tests extension lint generate check-generated dev faults bench load dist image
 
 ## build: the program, as bin/chronicle
 build:
@@ -73,6 +73,11 @@ BENCH ?= .
 bench: build
 	CHRONICLE_TEST_BINARY=$(CURDIR)/bin/chronicle CHRONICLE_TEST_HEAP=3g scripts/engines.sh run \
 		go test -v -timeout 2h -run '^$$' -bench '$(BENCH)' -benchtime 1x ./e2e/bench $(BENCHFLAGS)
+
+## load: 100 first syncs at once on the services as the chart runs them; needs helm
+load: build
+	CHRONICLE_TEST_BINARY=$(CURDIR)/bin/chronicle scripts/engines.sh run \
+		go test -v -timeout 1h -run '^$$' -bench FirstSyncs -benchtime 1x ./e2e/deploy $(BENCHFLAGS)
 
 ## dist: archives for Linux, macOS and Windows on amd64 and arm64, in dist/
 dist:

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -38,6 +39,14 @@ func Main(m *testing.M) int {
 		return 1
 	}
 	return m.Run()
+}
+
+// FreePort returns a loopback port for a program that cannot pick one itself.
+func FreePort(t testing.TB) int {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer listener.Close()
+	return listener.Addr().(*net.TCPAddr).Port
 }
 
 // A Process is one `chronicle serve`.

@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -30,13 +29,6 @@ var definitions = map[string][]string{
 	},
 }
 
-func freePort(t *testing.T) int {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).Port
-}
-
 func daemon(t *testing.T, program string, args ...string) {
 	command := exec.Command(enginetest.Program(t, program), args...)
 	require.NoError(t, command.Start())
@@ -51,7 +43,7 @@ func startAPIServer(t *testing.T) {
 	folder, token := t.TempDir(), rand.Text()
 	cluster.Certify(t, folder)
 	cert, key, tokens, kubeconfig := filepath.Join(folder, "tls.crt"), filepath.Join(folder, "tls.key"), filepath.Join(folder, "tokens"), filepath.Join(folder, "kubeconfig")
-	etcd, peer, port := fmt.Sprint("http://127.0.0.1:", freePort(t)), fmt.Sprint("http://127.0.0.1:", freePort(t)), freePort(t)
+	etcd, peer, port := fmt.Sprint("http://127.0.0.1:", cluster.FreePort(t)), fmt.Sprint("http://127.0.0.1:", cluster.FreePort(t)), cluster.FreePort(t)
 	require.NoError(t, os.WriteFile(tokens, []byte(token+",admin,1,system:masters\n"), 0o600))
 	require.NoError(t, os.WriteFile(kubeconfig, fmt.Appendf(nil, `{apiVersion: v1, kind: Config, current-context: test,
   clusters: [{name: test, cluster: {server: "https://127.0.0.1:%d", certificate-authority: %q}}],

@@ -25,7 +25,7 @@ const (
 func TestMain(m *testing.M) { os.Exit(cluster.Main(m)) }
 
 // try runs a program. With an error, it returns what the program said.
-func try(t *testing.T, stdin, program string, args ...string) (string, error) {
+func try(t testing.TB, stdin, program string, args ...string) (string, error) {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
 	command := exec.Command(enginetest.Program(t, program), args...)
@@ -37,7 +37,7 @@ func try(t *testing.T, stdin, program string, args ...string) (string, error) {
 	return stdout.String(), nil
 }
 
-func run(t *testing.T, program string, args ...string) string {
+func run(t testing.TB, program string, args ...string) string {
 	t.Helper()
 	output, err := try(t, "", program, args...)
 	require.NoError(t, err, "%s %v: %s", program, args, output)
@@ -85,6 +85,7 @@ type container struct {
 		Name string
 		Path string `yaml:"mountPath"`
 	} `yaml:"volumeMounts"`
+	Resources struct{ Limits struct{ Memory string } }
 	Readiness probe `yaml:"readinessProbe"`
 	Liveness  probe `yaml:"livenessProbe"`
 	Startup   probe `yaml:"startupProbe"`
@@ -100,7 +101,7 @@ func template(args ...string) []string {
 }
 
 // render returns the chart's objects, by kind and name.
-func render(t *testing.T, args ...string) map[string]object {
+func render(t testing.TB, args ...string) map[string]object {
 	objects := map[string]object{}
 	for decoder := yaml.NewDecoder(strings.NewReader(run(t, "helm", template(args...)...))); ; {
 		var o object

@@ -31,10 +31,15 @@ import (
 // A kubelet does for the rendered chart what a node would, but on loopback: it mounts volumes as
 // folders, resolves secrets and Services, starts the processes and probes them.
 type kubelet struct {
-	*testing.T
+	testing.TB
 	objects map[string]object
 	// renames has pairs of what the chart says and what that is here.
 	renames []string
+
+	processes map[string]*cluster.Process
+	// url is the gateway's, and inGateway runs commands in its container.
+	url       string
+	inGateway *cluster.Laptop
 }
 
 func (k *kubelet) secret(name, key string) []byte {
@@ -51,12 +56,12 @@ func (k *kubelet) checkTLS(role, address string) {
 	roots := x509.NewCertPool()
 	require.True(k, roots.AppendCertsFromPEM(k.secret(secret, "ca.crt")))
 	name := "chronicle-" + role + ".history.svc"
-	assert.NoError(k, checkHealth(k.T, address, credentials.NewTLS(&tls.Config{ServerName: name, RootCAs: roots, Certificates: []tls.Certificate{identity}})))
-	assert.Error(k, checkHealth(k.T, address, credentials.NewTLS(&tls.Config{ServerName: name, RootCAs: roots})), "a caller with no certificate")
-	assert.Error(k, checkHealth(k.T, address, insecure.NewCredentials()), "a caller in the clear")
+	assert.NoError(k, checkHealth(k, address, credentials.NewTLS(&tls.Config{ServerName: name, RootCAs: roots, Certificates: []tls.Certificate{identity}})))
+	assert.Error(k, checkHealth(k, address, credentials.NewTLS(&tls.Config{ServerName: name, RootCAs: roots})), "a caller with no certificate")
+	assert.Error(k, checkHealth(k, address, insecure.NewCredentials()), "a caller in the clear")
 }
 
-func checkHealth(t *testing.T, address string, transport credentials.TransportCredentials) error {
+func checkHealth(t testing.TB, address string, transport credentials.TransportCredentials) error {
 	conn, err := grpc.NewClient(address, grpc.WithTransportCredentials(transport))
 	require.NoError(t, err)
 	defer conn.Close()
@@ -115,7 +120,7 @@ func (k *kubelet) start(role string) (*cluster.Process, []string) {
 			assert.Equal(k, http.StatusOK, cluster.Get("http://"+process.Address(p.HTTP.Port)+p.HTTP.Path, "").Status, role)
 			continue
 		}
-		assert.NoError(k, checkHealth(k.T, process.Address(protocols[p.GRPC.Port]), insecure.NewCredentials()), role)
+		assert.NoError(k, checkHealth(k, process.Address(protocols[p.GRPC.Port]), insecure.NewCredentials()), role)
 	}
 	for _, port := range k.objects["Service chronicle-"+role].Spec.Ports {
 		k.renames = append(k.renames, fmt.Sprintf("chronicle-%s.history.svc:%d", role, port.Port), strings.Replace(process.Address(port.TargetPort), "127.0.0.1", "localhost", 1))
@@ -123,36 +128,43 @@ func (k *kubelet) start(role string) (*cluster.Process, []string) {
 	return process, env
 }
 
+// install renders the chart for the test's engines, and starts its services.
+func install(t testing.TB, values ...string) *kubelet {
+	engine, prefix := enginetest.Elasticsearch(t), "chart-"+strings.ToLower(rand.Text()[:10])
+	t.Cleanup(func() { cluster.DropIndices(t, engine, prefix) })
+	args := append([]string{"--values", plain, "--set", "config.elasticsearch.index_prefix=" + prefix,
+		"--set", "config.elasticsearch.url={" + engine + "}", "--set", "config.redis.url={" + enginetest.Redis(t) + "}"}, values...)
+	k := &kubelet{TB: t, objects: render(t, args...), processes: map[string]*cluster.Process{}}
+	var env []string
+	for _, role := range []string{"search", "ingest", "insights", "gateway"} {
+		k.processes[role], env = k.start(role)
+	}
+
+	// What `helm test` does.
+	hook := regexp.MustCompile(`args: \[serve, check, "(.*)"\]`).FindStringSubmatch(run(t, "helm", template(append(args, "--show-only", "templates/tests/ready.yaml")...)...))
+	k.url, k.inGateway = strings.NewReplacer(k.renames...).Replace(hook[1]), cluster.NewLaptop(t, env...)
+	require.Eventually(t, func() bool { return k.inGateway.Command("serve", "check", k.url).Run() == nil }, time.Minute, 100*time.Millisecond)
+	return k
+}
+
+// token creates a token as the chart's notes say to.
+func (k *kubelet) token(user string) string {
+	return strings.TrimSpace(k.inGateway.Run("token", "create", "--user", user, "--role", "admin"))
+}
+
 func TestTheRenderedServicesWork(t *testing.T) {
-	for name, values := range map[string]string{"default": "", "in the clear": "mutualTLS.enabled=false"} {
+	for name, values := range map[string]string{"by default": "", "in the clear": "mutualTLS.enabled=false"} {
 		t.Run(name, func(t *testing.T) {
-			engine, prefix := enginetest.Elasticsearch(t), "chart-"+strings.ToLower(rand.Text()[:10])
-			t.Cleanup(func() { cluster.DropIndices(t, engine, prefix) })
-			args := []string{"--values", plain, "--set", values, "--set", "config.embedding.enabled=false", "--set", "config.elasticsearch.index_prefix=" + prefix,
-				"--set", "config.elasticsearch.url={" + engine + "}", "--set", "config.redis.url={" + enginetest.Redis(t) + "}"}
-			k := &kubelet{T: t, objects: render(t, args...)}
-			var processes []*cluster.Process
-			var gatewayEnv []string
-			for _, role := range []string{"search", "ingest", "insights", "gateway"} {
-				process, env := k.start(role)
-				processes, gatewayEnv = append(processes, process), env
+			k := install(t, "--set", "config.embedding.enabled=false", "--set", values)
+			for role := range k.processes {
 				if values == "" && role != "gateway" {
-					k.checkTLS(role, process.Address("grpc"))
+					k.checkTLS(role, k.processes[role].Address("grpc"))
 				}
 			}
-
-			// What `helm test` and the notes do.
-			url := "http://" + strings.Replace(processes[3].Address("http"), "127.0.0.1", "localhost", 1)
-			hook := regexp.MustCompile(`args: \[serve, check, "(.*)"\]`).FindStringSubmatch(run(t, "helm", template(append(args, "--show-only", "templates/tests/ready.yaml")...)...))
-			require.Equal(t, url, strings.NewReplacer(k.renames...).Replace(hook[1]))
-			inGateway := cluster.NewLaptop(t, gatewayEnv...)
-			require.Eventually(t, func() bool { return inGateway.Command("serve", "check", url).Run() == nil }, time.Minute, 100*time.Millisecond)
-			token := strings.TrimSpace(inGateway.Run("token", "create", "--user", "alice", "--role", "admin"))
-
-			log, account := logtest.Said("the turnstone job"), []string{"CHRONICLE_SERVER=" + url, "CHRONICLE_TOKEN=" + token}
+			log, account := logtest.Said("the turnstone job"), []string{"CHRONICLE_SERVER=" + k.url, "CHRONICLE_TOKEN=" + k.token("alice")}
 			assert.Contains(t, cluster.NewLaptop(t, account...).Write(log).Run("standup"), "turnstone")
 			assert.Equal(t, []string{log.ID}, cluster.NewLaptop(t, account...).Found("turnstone"))
-			checkMetrics(t, processes)
+			checkMetrics(t, k.processes)
 		})
 	}
 }
@@ -165,7 +177,7 @@ var (
 )
 
 // checkMetrics holds the alerts and the dashboard to the metrics and labels that are really exported.
-func checkMetrics(t *testing.T, processes []*cluster.Process) {
+func checkMetrics(t *testing.T, processes map[string]*cluster.Process) {
 	exported := "\nup{job=,namespace=} " // Prometheus adds these itself
 	for _, process := range processes {
 		exported += string(cluster.Get("http://"+process.Address("metrics")+"/metrics", "").Body)
