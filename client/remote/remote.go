@@ -14,6 +14,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/klauspost/compress/gzip"
@@ -48,6 +49,8 @@ type Conn struct {
 	server *url.URL
 	token  Token
 	client *http.Client
+	// crowded is true once the server has said that it is busy.
+	crowded atomic.Bool
 }
 
 // New returns a connection to the gateway at a URL. It waits so long for each answer.
@@ -83,10 +86,17 @@ func (c *Conn) Invoke(ctx context.Context, method string, request, reply any, _ 
 		_ = zipper.Close()
 	}
 	for failures, pause, start := 0, 100*time.Millisecond, time.Now(); ; {
+		sent := time.Now()
 		asked, err := c.exchange(ctx, route, body.Bytes(), reply.(proto.Message))
+		// A server that is known to be busy may only have been slow. Any other is not waited for twice.
+		if err != nil && c.crowded.Load() && (time.Since(sent) >= c.client.Timeout || status.Code(err) == codes.DeadlineExceeded) {
+			asked = 0
+		}
 		// The random part keeps laptops that were turned away together from coming back together.
 		wait := asked + rand.N(max(asked, 1))
-		if busy := asked > 0 && status.Code(err) == codes.ResourceExhausted; !busy {
+		if busy := asked > 0 && status.Code(err) == codes.ResourceExhausted; busy {
+			c.crowded.Store(true)
+		} else {
 			failures, wait, pause = failures+1, asked+pause/2+rand.N(pause), 3*pause
 		}
 		if asked < 0 || asked > longestPause || failures == attempts || time.Since(start) > patience {

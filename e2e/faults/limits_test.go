@@ -103,6 +103,10 @@ func TestInputAtAndPastEachLimit(t *testing.T) {
 		assert.ErrorContains(t, l.send(ctx, l.limit+1), l.said, l.name)
 		cancel()
 	}
+	checkPeaks(t, c)
+}
+
+func checkPeaks(t *testing.T, c *cluster.Cluster) {
 	for role, replicas := range c.Services {
 		t.Logf("%s peaked at %.0f MiB", role, replicas[0].Memory("VmHWM"))
 		if *long {

@@ -14,7 +14,7 @@ import (
 
 const (
 	// A request's size is known only once it is read, so only a few of each RPC are read at a time.
-	readers  = 3
+	readers  = 2
 	readTime = 10 * time.Second
 	// unreadBytes is how much of a request gRPC takes in before it is read.
 	unreadBytes = 256 << 10

@@ -25,7 +25,7 @@ import (
 func (g *gateway) routeOTLP(mux *http.ServeMux) {
 	mux.Handle("POST /v1/traces", g.otlp(g.exportTraces))
 	for route, method := range map[string]string{"POST /v1/metrics": otlp.ExportMetrics, "POST /v1/logs": otlp.ExportLogs} {
-		mux.Handle(route, g.otlp(func(ctx context.Context, _ io.Reader, _ bool) (proto.Message, error) {
+		mux.Handle(route, g.otlp(func(ctx context.Context, _ *http.Request, _ bool) (proto.Message, error) {
 			response := &chroniclev1.DiscardTelemetryResponse{}
 			return response, g.Services.Invoke(ctx, method, &chroniclev1.DiscardTelemetryRequest{}, response)
 		}))
@@ -35,7 +35,7 @@ func (g *gateway) routeOTLP(mux *http.ServeMux) {
 const jsonType = "application/json"
 
 // otlp handles what the three signals share. The reply, or the error, has the encoding of the request.
-func (g *gateway) otlp(export func(ctx context.Context, body io.Reader, isJSON bool) (proto.Message, error)) http.Handler {
+func (g *gateway) otlp(export func(ctx context.Context, r *http.Request, isJSON bool) (proto.Message, error)) http.Handler {
 	return g.admit(g.readBody(otlp.BodyBytes, exportFault, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 		if kind != jsonType && kind != rpc.ProtobufType {
@@ -43,7 +43,7 @@ func (g *gateway) otlp(export func(ctx context.Context, body io.Reader, isJSON b
 			return
 		}
 		ctx := metadata.AppendToOutgoingContext(r.Context(), "authorization", r.Header.Get("Authorization"))
-		response, err := export(ctx, r.Body, kind == jsonType)
+		response, err := export(ctx, r, kind == jsonType)
 		if err != nil {
 			g.refuse(w, r, retriable(err))
 			return
@@ -77,8 +77,9 @@ func withStatus(code int, format string, args ...any) error {
 	return &runtime.HTTPStatusError{HTTPStatus: code, Err: status.Errorf(codes.InvalidArgument, format, args...)}
 }
 
-func (g *gateway) exportTraces(ctx context.Context, body io.Reader, isJSON bool) (proto.Message, error) {
-	text, err := io.ReadAll(body)
+func (g *gateway) exportTraces(ctx context.Context, r *http.Request, isJSON bool) (proto.Message, error) {
+	text := make([]byte, r.ContentLength) // readBody has measured it, and io.ReadAll would hold it twice
+	_, err := io.ReadFull(r.Body, text)
 	if err != nil {
 		return nil, exportFault(err)
 	}
