@@ -28,7 +28,7 @@ func Bounded(service *grpc.ServiceDesc) *grpc.ServiceDesc {
 	for _, method := range service.Methods {
 		turns := make(chan struct{}, readers)
 		// The request goes through the first interceptors empty, and receive fills it in.
-		unread := func(server any, ctx context.Context, read func(any) error, interceptor grpc.UnaryServerInterceptor) (any, error) { //nolint:revive // gRPC fixes the order
+		unread := func(server any, ctx context.Context, read func(any) error, interceptor grpc.UnaryServerInterceptor) (any, error) {
 			ctx = context.WithValue(ctx, pendingKey{}, pending{read, turns, budget})
 			return method.Handler(server, ctx, func(any) error { return nil }, interceptor)
 		}
