@@ -44,8 +44,19 @@ func Parse(r Request, now time.Time) (p Period, err error) {
 	return p, nil
 }
 
-// OrLast gives a period with no start the given length, back from its end or from now. The end
-// stays open, so that work stamped by a clock that runs ahead is still in it.
+// clockError is how far ahead a machine's clock may be. A wrong time zone accounts for up to 14 hours.
+const clockError = 14 * time.Hour
+
+// UpToNow closes the open end of a period that has begun. Work stamped by a clock that runs somewhat
+// ahead is still in it, and a session dated next year is not.
+func (p Period) UpToNow(now time.Time) Period {
+	if p.Until.IsZero() && !p.Since.IsZero() && !p.Since.After(now) {
+		p.Until = now.Add(clockError)
+	}
+	return p
+}
+
+// OrLast gives a period with no start the given length, back from its end or from now. An open end stays open.
 func (p Period) OrLast(length time.Duration, now time.Time) Period {
 	if p.Since.IsZero() {
 		p.Since = cmp.Or(p.Until, now).Add(-length)

@@ -53,3 +53,11 @@ func TestZoneByOffset(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "06:30", now.In(zone).Format("15:04"))
 }
+
+func TestAPeriodThatHasBegunEndsSoonAfterNow(t *testing.T) {
+	now := time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
+	assert.Equal(t, now.Add(clockError), Period{Since: now.Add(-time.Hour)}.UpToNow(now).Until)
+	for _, p := range []Period{{}, {Since: now.AddDate(1, 0, 0)}, {Since: now, Until: now.AddDate(2, 0, 0)}} {
+		assert.Equal(t, p, p.UpToNow(now))
+	}
+}

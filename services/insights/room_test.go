@@ -21,7 +21,7 @@ func TestAPeriodWithTooManyTurnsIsRefusedUnread(t *testing.T) {
 	f := newFixture(t, nil)
 	f.service.room.mostTurns = 2
 	f.upload(f.user, historytest.Times(3, func(s *historytest.Session, _ int) { s.Prompt("Tidy") }))
-	_, err := f.GetTips(f.as(f.user), &chroniclev1.GetTipsRequest{})
+	_, err := f.GetTips(f.as(f.user), &chroniclev1.GetTipsRequest{Until: "2026-09-12"})
 	assert.Equal(t, codes.InvalidArgument, status.Code(err))
 	assert.ErrorContains(t, err, "the period has 3 turns, and a report covers 2 at most; choose a shorter one")
 	assert.Zero(t, f.reads.Load())
@@ -35,11 +35,11 @@ func TestAPeriodTooLargeToHoldIsRefusedButStillCosted(t *testing.T) {
 			s.Prompt(strings.Repeat(".", 1000)).Call(1e6, 0, 0, 0)
 		}
 	}))
-	_, err := f.GetTips(f.as(f.user), &chroniclev1.GetTipsRequest{})
+	_, err := f.GetTips(f.as(f.user), &chroniclev1.GetTipsRequest{Since: "2026-09-01", Until: "2026-10-01"})
 	assert.Equal(t, codes.InvalidArgument, status.Code(err))
 	assert.ErrorContains(t, err, "more than the 1 MiB")
 	assert.Empty(t, f.service.room.small, "the seat was not left")
-	assert.InDelta(t, 800*3, must(f.GetCost(f.as(f.user), &chroniclev1.GetCostRequest{})).GetTotalCost().GetDollars(), 1e-6)
+	assert.InDelta(t, 800*3, must(f.GetCost(f.as(f.user), &chroniclev1.GetCostRequest{Until: "2026-10-01"})).GetTotalCost().GetDollars(), 1e-6)
 }
 
 func TestOneLargeReportIsBuiltAtATime(t *testing.T) {

@@ -65,3 +65,13 @@ func TestBadRequestsAreNamed(t *testing.T) {
 	require.NoError(t, err)
 	assert.NoError(t, report.GetPeriod().GetStartTime().CheckValid())
 }
+
+func TestWorkDatedNextYearIsNotTodays(t *testing.T) {
+	f := newFixture(t, nil)
+	today, future := historytest.New("today").Prompt("Tidy"), historytest.New("future").Wait(365*24*time.Hour).Prompt("Tidy")
+	f.upload(f.user, historytest.Of(today, future))
+	assert.EqualValues(t, 1, must(f.GetTips(f.as(f.user), &chroniclev1.GetTipsRequest{})).GetTurnCount())
+	for _, item := range must(f.GetStandup(f.as(f.user), &chroniclev1.GetStandupRequest{})).GetItems() {
+		assert.NotContains(t, item.GetSessionIds(), "future")
+	}
+}

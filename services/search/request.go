@@ -29,6 +29,7 @@ func (s *Service) filter(ctx context.Context, request filtered) (store.Filter, e
 	if err != nil {
 		return store.Filter{}, invalid(err)
 	}
+	p = p.UpToNow(s.now())
 	shared, err := s.sharedIn(ctx, request.GetScope())
 	if err != nil {
 		return store.Filter{}, err
