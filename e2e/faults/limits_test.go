@@ -84,7 +84,7 @@ func TestInputAtAndPastEachLimit(t *testing.T) {
 		{"copies", limits.SessionCopies, "64", func(ctx context.Context, n int) error {
 			return put(ctx, conn, each(n, func(i int) *chroniclev1.Upload {
 				upload := session("copied", &chroniclev1.Turn{Prompt: "word"})
-				upload.Copy.Machine = fmt.Sprint("m", i)
+				upload.Copy.Source = fmt.Sprint("s", i) // copies of one source would be combined
 				return upload
 			})...)
 		}},

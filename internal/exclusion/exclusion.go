@@ -25,7 +25,8 @@ func Reason(rules *chroniclev1.Exclusions, session *chroniclev1.SessionCopies) s
 		}
 	}
 	for _, glob := range rules.GetFolders() {
-		if session.GetCwd() != "" && within(glob, session.GetCwd()) {
+		covers := func(folder string) bool { return folder != "" && within(glob, folder) }
+		if covers(session.GetCwd()) || slices.ContainsFunc(session.GetFolders(), covers) {
 			return "folder " + glob
 		}
 	}

@@ -18,7 +18,7 @@ const (
 
 	// SessionTurns is the most turns that a session may have.
 	SessionTurns = 100_000
-	// SessionCopies is the most copies that a session may have.
+	// SessionCopies is the most copies that a session keeps apart. Beyond it, the oldest are combined.
 	SessionCopies = 64
 	// TurnItems is the most tool calls, model calls or other items of one kind kept of a turn.
 	TurnItems = 5_000

@@ -17,6 +17,9 @@ import (
 // Source is the source of the copies that the receiver folds.
 const Source = "otlp"
 
+// Receiver is the machine of every copy that a server folds, so that its replicas write the same one.
+const Receiver = "receiver"
+
 // Fold makes a session of its spans. The result depends only on the set of spans: not on their order, nor on
 // repeats. It has no turns if no span is part of one. The spans are left as they are.
 func Fold(id string, spans []*chroniclev1.Span) (*chroniclev1.Session, []*chroniclev1.Turn) {

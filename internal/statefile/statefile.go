@@ -2,6 +2,7 @@
 package statefile
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -35,4 +36,13 @@ func Save(path string, value any) error {
 		return err
 	}
 	return maybe.WriteFile(path, encoded, 0o600)
+}
+
+// SaveIfChanged is like Save, but writes nothing if the file already holds value.
+func SaveIfChanged(path string, value any) error {
+	stored, readErr := os.ReadFile(path)
+	if encoded, err := json.Marshal(value); readErr == nil && err == nil && bytes.Equal(stored, encoded) {
+		return nil
+	}
+	return Save(path, value)
 }

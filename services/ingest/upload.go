@@ -85,7 +85,7 @@ func (s *Service) check(upload *chroniclev1.Upload) error {
 		return err
 	}
 	id := upload.GetCopy().GetSession().GetId()
-	if _, masked := s.filter.Secrets.Redact(id + " " + upload.GetCopy().GetMachine()); masked > 0 {
+	if _, masked := s.filter.Secrets.Redact(id + " " + upload.GetCopy().GetMachine() + " " + upload.GetCopy().GetLog()); masked > 0 {
 		return errors.New("the session's id looks like a secret")
 	}
 	turns := len(upload.GetCopy().GetTurnHashes())
@@ -97,7 +97,7 @@ func (s *Service) check(upload *chroniclev1.Upload) error {
 			turns++
 		}
 	}
-	if turns > limits.SessionTurns {
+	if turns = max(turns, len(upload.GetCopy().GetAbandonedTurnHashes())+len(upload.GetCopy().GetDetachedTurnHashes())); turns > limits.SessionTurns {
 		return fmt.Errorf("the session has %d turns, and the limit is %d", turns, limits.SessionTurns)
 	}
 	return nil
@@ -105,9 +105,14 @@ func (s *Service) check(upload *chroniclev1.Upload) error {
 
 func (s *Service) excludedBy(upload *chroniclev1.Upload) string {
 	session := upload.GetCopy().GetSession()
-	described := &chroniclev1.SessionCopies{Agent: session.GetAgent(), Cwd: session.GetCwd(), Repositories: []string{session.GetRepository()}}
+	described := &chroniclev1.SessionCopies{Agent: session.GetAgent()}
+	exclusion.Describe(described, upload.GetCopy())
 	for _, turn := range upload.GetTurns() {
 		described.Repositories = append(described.Repositories, turn.GetRepository())
+		described.Folders = append(described.Folders, turn.GetWorkspace().GetCwd())
+		if upload.GetCopy().GetReaderVersion() == 0 {
+			described.Folders = append(described.Folders, exclusion.FoldersOf(session.GetCwd(), turn.GetFiles())...)
+		}
 	}
 	return exclusion.Reason(s.exclusions, described)
 }

@@ -2,10 +2,16 @@ package search
 
 import (
 	"context"
+	"slices"
+	"strings"
+
+	"google.golang.org/protobuf/proto"
 
 	storagev1 "github.com/chronicle/chronicle/gen/chronicle/storage/v1"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/auth"
+	"github.com/chronicle/chronicle/internal/exclusion"
+	"github.com/chronicle/chronicle/internal/limits"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 
@@ -18,13 +24,16 @@ func (s *Service) ListCopies(ctx context.Context, request *chroniclev1.ListCopie
 		return nil, toStatus(err)
 	}
 	response := &chroniclev1.ListCopiesResponse{}
-	for _, head := range heads {
-		if head.GetDeleted() || len(head.GetCopies()) > 0 {
-			response.Sessions = append(response.Sessions, inventory(head))
+	size := 0
+	for i, head := range heads {
+		if !store.IsBlank(head) {
+			entry := inventory(head)
+			response.Sessions, size = append(response.Sessions, entry), size+proto.Size(entry)
 		}
-	}
-	if len(heads) == inventoryPage {
-		response.NextPageToken = heads[len(heads)-1].GetSession().GetId()
+		if size >= limits.PageBytes || i+1 == inventoryPage {
+			response.NextPageToken = head.GetSession().GetId()
+			break
+		}
 	}
 	return response, nil
 }
@@ -32,17 +41,34 @@ func (s *Service) ListCopies(ctx context.Context, request *chroniclev1.ListCopie
 func inventory(head *storagev1.Head) *chroniclev1.SessionCopies {
 	session := head.GetSession()
 	entry := &chroniclev1.SessionCopies{
-		SessionId: session.GetId(), Deleted: head.GetDeleted(),
+		SessionId: session.GetId(), Deleted: head.GetDeleted(), Withdrawal: head.GetWithdrawal(),
 		Agent: session.GetAgent(), Cwd: session.GetCwd(), Repositories: head.GetRepositories(),
 	}
+	listsFolders := true
 	for _, stored := range head.GetCopies() {
 		c := stored.GetCopy()
 		entry.Copies = append(entry.Copies, &chroniclev1.CopyStamp{
-			Source: c.GetSource(), Machine: c.GetMachine(), Digest: stored.GetDigest(),
+			Source: c.GetSource(), Machine: c.GetMachine(), Log: c.GetLog(), Digest: stored.GetDigest(),
 			TurnsDigest: store.DigestOf(c.GetTurnHashes()...), TurnCount: int32(len(c.GetTurnHashes())),
 		})
+		exclusion.Describe(entry, c)
+		listsFolders = listsFolders && (c.GetReaderVersion() > 0 || len(c.GetTurnHashes()) == 0)
 	}
+	if !listsFolders {
+		entry.Folders = append(entry.Folders, exclusion.FoldersOf(session.GetCwd(), session.GetFiles())...)
+	}
+	entry.Repositories, entry.Folders = distinctNames(entry.GetRepositories()), distinctNames(entry.GetFolders())
 	return entry
+}
+
+// distinctNames drops blanks, and repeats in any letter case.
+func distinctNames(names []string) []string {
+	seen := map[string]bool{"": true}
+	return slices.DeleteFunc(names, func(name string) bool {
+		repeated := seen[strings.ToLower(name)]
+		seen[strings.ToLower(name)] = true
+		return repeated
+	})
 }
 
 // GetCopy implements SearchService.
@@ -52,7 +78,7 @@ func (s *Service) GetCopy(ctx context.Context, request *chroniclev1.GetCopyReque
 	if err != nil {
 		return nil, toStatus(err)
 	}
-	c := store.FindCopy(head, request.GetKey().GetSource(), request.GetKey().GetMachine()).GetCopy()
+	c := store.FindCopy(head, request.GetKey().GetSource(), request.GetKey().GetMachine(), request.GetKey().GetLog()).GetCopy()
 	if c == nil {
 		return nil, toStatus(store.ErrNotFound)
 	}

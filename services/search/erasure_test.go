@@ -29,9 +29,9 @@ func TestExportHasEverything(t *testing.T) {
 	onBothStores(t, func(t *testing.T, o *organisation) {
 		alice := o.as("alice", member)
 		o.as("bob", member).put(session("his", "", "x"))
-		rewound := session("a", "", "rewound")
-		rewound.Copy.Machine, rewound.Copy.Fidelity = "desk", chroniclev1.Fidelity_FIDELITY_INDEX
-		uploads := []*chroniclev1.Upload{session("a", "", "kept"), rewound, bulky("b")}
+		rewound := session("a", "", "kept", "rewound")
+		rewound.Copy.AbandonedTurnHashes = rewound.GetCopy().GetTurnHashes()[1:]
+		uploads := []*chroniclev1.Upload{rewound, bulky("b")}
 		want := []string{"a 0", "a -1", "b 0", "b 1", "b 2", "b 3", "b 4"}
 		for i := range exportHeads {
 			uploads, want = append(uploads, session(fmt.Sprint("c", 100+i), "", "x")), append(want, fmt.Sprint("c", 100+i, " 0"))

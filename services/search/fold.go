@@ -15,12 +15,8 @@ import (
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 
-const (
-	// receiver is the machine of every folded copy, so that replicas write the same one.
-	receiver = "receiver"
-	// foldAttempts is how often a fold may lose to another before the exporter is told to come back.
-	foldAttempts = 20
-)
+// foldAttempts is how often a fold may lose to another before the exporter is told to come back.
+const foldAttempts = 20
 
 // fold makes a session's copy match its spans. It reads the head before the spans and writes only if the
 // copy is still that head's, so a fold of fewer spans never replaces a fold of more.
@@ -28,8 +24,8 @@ func (s *Service) fold(ctx context.Context, key store.Key) error {
 	var wanted *chroniclev1.Copy
 	for range foldAttempts {
 		head, err := s.headOrNone(ctx, key)
-		stored := store.FindCopy(head, otlp.Source, receiver)
-		if err != nil || head.GetDeleted() || stored != nil && proto.Equal(stored.GetCopy(), wanted) {
+		stored := store.FindCopy(head, otlp.Source, otlp.Receiver, "")
+		if err != nil || head.GetDeleted() || store.IsWithdrawn(head) || stored != nil && proto.Equal(stored.GetCopy(), wanted) {
 			return err
 		}
 		spans, err := s.store.FindSpans(ctx, store.SpanQuery{Owner: key.Owner, Sessions: []string{key.ID}}, 2*otlp.SessionSpans)
@@ -63,7 +59,7 @@ func folded(id string, spans []*chroniclev1.Span, stored []uint64) *chroniclev1.
 		return nil
 	}
 	c := &chroniclev1.Copy{
-		Source: otlp.Source, Machine: receiver, Fidelity: chroniclev1.Fidelity_FIDELITY_TELEMETRY, Session: session,
+		Source: otlp.Source, Machine: otlp.Receiver, Fidelity: chroniclev1.Fidelity_FIDELITY_TELEMETRY, Session: session,
 		FilterVersion: turns[0].GetFilterVersion(),
 	}
 	upload, known, listed := &chroniclev1.Upload{Copy: c}, map[uint64]bool{}, map[uint64]bool{}

@@ -75,7 +75,7 @@ func TestRetrievalFollowsTheHistory(t *testing.T) {
 
 		// The changes go through another replica, so only the store can tell this one's cache of them.
 		elsewhere := o.replica().with(alice.token)
-		elsewhere.put(session("db", "acme/shop", footer))
+		elsewhere.put(session("db", "acme/shop", footer, "Thanks"))
 		require.Empty(t, r.related(alice, "sluggish database", ""))
 		must(elsewhere.RemoveSessions(elsewhere.ctx, &chroniclev1.RemoveSessionsRequest{Ids: []string{"login"}, Tombstone: true}))
 		require.Empty(t, r.related(alice, "unable to sign in", ""))

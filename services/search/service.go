@@ -72,6 +72,8 @@ func toStatus(err error) error {
 		return rpc.Hide(err, codes.DataLoss, "the store is damaged")
 	case errors.Is(err, store.ErrSilent):
 		return auth.ErrStoreSilent
+	case errors.Is(err, store.ErrFull):
+		return status.Error(codes.Unavailable, "the store's disk is full")
 	case errors.Is(err, store.ErrUnavailable):
 		return rpc.Hide(err, codes.Unavailable, "the store is unavailable; try again")
 	}

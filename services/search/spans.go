@@ -8,6 +8,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	storagev1 "github.com/chronicle/chronicle/gen/chronicle/storage/v1"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/auth"
 	"github.com/chronicle/chronicle/internal/otlp"
@@ -73,7 +74,7 @@ func (s *Service) admit(ctx context.Context, owner string, spans []*chroniclev1.
 	response, oldest := &chroniclev1.PutSpansResponse{}, s.daysAgo(s.settings().RetentionDays)
 	room, barred := map[string]int{"": len(spans)}, map[string]bool{}
 	for _, id := range sessionsOf(spans) {
-		deleted, excluded, err := s.barred(ctx, store.Key{Owner: owner, ID: id})
+		head, excluded, err := s.barred(ctx, store.Key{Owner: owner, ID: id})
 		if err != nil {
 			return nil, nil, err
 		}
@@ -81,7 +82,7 @@ func (s *Service) admit(ctx context.Context, owner string, spans []*chroniclev1.
 		if err != nil {
 			return nil, nil, err
 		}
-		room[id], barred[id] = otlp.SessionSpans-stored, deleted || excluded
+		room[id], barred[id] = otlp.SessionSpans-stored, head.GetDeleted() || store.IsWithdrawn(head) || excluded
 	}
 	for _, span := range spans {
 		span.Owner = owner
@@ -102,13 +103,13 @@ func (s *Service) admit(ctx context.Context, owner string, spans []*chroniclev1.
 	return admitted, response, nil
 }
 
-func (s *Service) barred(ctx context.Context, key store.Key) (deleted, excluded bool, err error) {
-	head, err := s.headOrNone(ctx, key)
-	if err != nil {
-		return false, false, err
+// barred returns a session's head, if it has one, and whether the policy has excluded its spans.
+func (s *Service) barred(ctx context.Context, key store.Key) (head *storagev1.Head, excluded bool, err error) {
+	if head, err = s.headOrNone(ctx, key); err != nil {
+		return nil, false, err
 	}
 	marks, err := s.store.CountSpans(ctx, store.SpanQuery{Owner: key.Owner, Traces: []string{exclusionMark + key.ID}})
-	return head.GetDeleted(), marks > 0, err
+	return head, marks > 0, err
 }
 
 // adopt gives the strays in the traces of some new spans their session, if that is now known.
@@ -132,15 +133,12 @@ func (s *Service) settle(ctx context.Context, key store.Key) error {
 	if err := s.fold(ctx, key); err != nil {
 		return err
 	}
-	deleted, excluded, err := s.barred(ctx, key)
-	if err != nil || !deleted && !excluded {
+	head, excluded, err := s.barred(ctx, key)
+	if err != nil || !head.GetDeleted() && !store.IsWithdrawn(head) && !excluded {
 		return err
 	}
-	head, err := s.headOrNone(ctx, key)
-	if err != nil {
-		return err
-	}
-	if len(head.GetCopies()) > 0 {
+	// The copies of a withdrawn session stay until its owner has saved them.
+	if len(head.GetCopies()) > 0 && !store.IsWithdrawn(head) {
 		_, err = s.RemoveSessions(ctx, &chroniclev1.RemoveSessionsRequest{Ids: []string{key.ID}})
 		return err
 	}

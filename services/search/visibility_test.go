@@ -92,6 +92,9 @@ func checkVisibility(t *rapid.T, writer, reader *organisation, run string) {
 				turn.Branch = run
 			}
 			if c.put(upload); !w.deleted[name] {
+				if slices.Contains(w.repositories[name], "acme/hr") { // a turn outlives its log
+					repositories = append(repositories, "acme/hr")
+				}
 				w.repositories[name] = repositories
 			}
 		case "share":

@@ -23,7 +23,7 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// Fidelity ranks sources. The highest fixes a session's list of turns.
+// Fidelity ranks sources. Where several have a turn, the highest fixes it.
 type Fidelity int32
 
 const (
@@ -102,7 +102,7 @@ const (
 	UploadOutcome_UPLOAD_OUTCOME_INCOMPLETE UploadOutcome = 3
 	// It is invalid. The rest of the batch is not affected.
 	UploadOutcome_UPLOAD_OUTCOME_REJECTED UploadOutcome = 4
-	// The organisation's exclusions or retention period keep it off the server.
+	// A withdrawal, or the organisation's exclusions or retention period, keep it off the server.
 	UploadOutcome_UPLOAD_OUTCOME_EXCLUDED UploadOutcome = 5
 )
 
@@ -153,7 +153,60 @@ func (UploadOutcome) EnumDescriptor() ([]byte, []int) {
 	return file_chronicle_v1_copy_proto_rawDescGZIP(), []int{1}
 }
 
-// A Copy is one session as one source on one machine saw it. A session is a pure function of its copies.
+// Withdrawal is what an account remembers of a session being taken out of it.
+type Withdrawal int32
+
+const (
+	// It was never withdrawn.
+	Withdrawal_WITHDRAWAL_UNSPECIFIED Withdrawal = 0
+	// The account refuses its uploads and telemetry.
+	Withdrawal_WITHDRAWAL_IN_FORCE Withdrawal = 1
+	// It was withdrawn, and may sync again.
+	Withdrawal_WITHDRAWAL_UNDONE Withdrawal = 2
+)
+
+// Enum value maps for Withdrawal.
+var (
+	Withdrawal_name = map[int32]string{
+		0: "WITHDRAWAL_UNSPECIFIED",
+		1: "WITHDRAWAL_IN_FORCE",
+		2: "WITHDRAWAL_UNDONE",
+	}
+	Withdrawal_value = map[string]int32{
+		"WITHDRAWAL_UNSPECIFIED": 0,
+		"WITHDRAWAL_IN_FORCE":    1,
+		"WITHDRAWAL_UNDONE":      2,
+	}
+)
+
+func (x Withdrawal) Enum() *Withdrawal {
+	p := new(Withdrawal)
+	*p = x
+	return p
+}
+
+func (x Withdrawal) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Withdrawal) Descriptor() protoreflect.EnumDescriptor {
+	return file_chronicle_v1_copy_proto_enumTypes[2].Descriptor()
+}
+
+func (Withdrawal) Type() protoreflect.EnumType {
+	return &file_chronicle_v1_copy_proto_enumTypes[2]
+}
+
+func (x Withdrawal) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Withdrawal.Descriptor instead.
+func (Withdrawal) EnumDescriptor() ([]byte, []int) {
+	return file_chronicle_v1_copy_proto_rawDescGZIP(), []int{2}
+}
+
+// A Copy is all that one log on one machine has said of a session. A session is a pure function of its copies.
 type Copy struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The kind of record it was read from, such as `copilot-cli`.
@@ -168,6 +221,23 @@ type Copy struct {
 	TurnHashes []uint64 `protobuf:"fixed64,5,rep,packed,name=turn_hashes,json=turnHashes,proto3" json:"turn_hashes,omitempty"`
 	// The version of the secret filter that the session above last went through. Set by ingest.
 	FilterVersion string `protobuf:"bytes,6,opt,name=filter_version,json=filterVersion,proto3" json:"filter_version,omitempty"`
+	// An opaque id of the file, since a machine can have several of one session. A copy that was
+	// stored without one is taken over by the first upload from its source and machine that has one.
+	Log string `protobuf:"bytes,7,opt,name=log,proto3" json:"log,omitempty"`
+	// The version of the program that read the log. A later one may divide it into turns differently.
+	ReaderVersion int32 `protobuf:"varint,8,opt,name=reader_version,json=readerVersion,proto3" json:"reader_version,omitempty"`
+	// Those of turn_hashes that a rewind took out of the conversation. Their cost still counts.
+	AbandonedTurnHashes []uint64 `protobuf:"fixed64,9,rep,packed,name=abandoned_turn_hashes,json=abandonedTurnHashes,proto3" json:"abandoned_turn_hashes,omitempty"`
+	// Set if the log was begun by a rewind, which took back turns of the machine's other logs.
+	Rewind *Rewind `protobuf:"bytes,10,opt,name=rewind,proto3" json:"rewind,omitempty"`
+	// Every repository that the session was in or touched. The list never shrinks.
+	Repositories []string `protobuf:"bytes,11,rep,name=repositories,proto3" json:"repositories,omitempty"`
+	// Every folder that the session was in or touched, as logged and with links resolved. The list never shrinks.
+	Folders []string `protobuf:"bytes,12,rep,name=folders,proto3" json:"folders,omitempty"`
+	// Where its turns that have no repository ran: the top of their working tree, else their working directory.
+	Root string `protobuf:"bytes,13,opt,name=root,proto3" json:"root,omitempty"`
+	// Those of turn_hashes that an earlier file at the log's place had. Rewinding the present one leaves them alone.
+	DetachedTurnHashes []uint64 `protobuf:"fixed64,14,rep,packed,name=detached_turn_hashes,json=detachedTurnHashes,proto3" json:"detached_turn_hashes,omitempty"`
 	// In an annotation, what it adds to the turns of the other copies.
 	Notes         []*TurnNote `protobuf:"bytes,20,rep,name=notes,proto3" json:"notes,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -244,6 +314,62 @@ func (x *Copy) GetFilterVersion() string {
 		return x.FilterVersion
 	}
 	return ""
+}
+
+func (x *Copy) GetLog() string {
+	if x != nil {
+		return x.Log
+	}
+	return ""
+}
+
+func (x *Copy) GetReaderVersion() int32 {
+	if x != nil {
+		return x.ReaderVersion
+	}
+	return 0
+}
+
+func (x *Copy) GetAbandonedTurnHashes() []uint64 {
+	if x != nil {
+		return x.AbandonedTurnHashes
+	}
+	return nil
+}
+
+func (x *Copy) GetRewind() *Rewind {
+	if x != nil {
+		return x.Rewind
+	}
+	return nil
+}
+
+func (x *Copy) GetRepositories() []string {
+	if x != nil {
+		return x.Repositories
+	}
+	return nil
+}
+
+func (x *Copy) GetFolders() []string {
+	if x != nil {
+		return x.Folders
+	}
+	return nil
+}
+
+func (x *Copy) GetRoot() string {
+	if x != nil {
+		return x.Root
+	}
+	return ""
+}
+
+func (x *Copy) GetDetachedTurnHashes() []uint64 {
+	if x != nil {
+		return x.DetachedTurnHashes
+	}
+	return nil
 }
 
 func (x *Copy) GetNotes() []*TurnNote {
@@ -335,7 +461,64 @@ func (x *TurnNote) GetGit() *GitState {
 	return nil
 }
 
-// An Upload replaces one copy whole. It carries only the turns that the receiver lacks.
+// A Rewind takes back the turns that began in a stretch of time.
+type Rewind struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The start of the stretch.
+	StartTime *timestamppb.Timestamp `protobuf:"bytes,1,opt,name=start_time,json=startTime,proto3" json:"start_time,omitempty"`
+	// Its end, which is not part of it.
+	EndTime       *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=end_time,json=endTime,proto3" json:"end_time,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Rewind) Reset() {
+	*x = Rewind{}
+	mi := &file_chronicle_v1_copy_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Rewind) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Rewind) ProtoMessage() {}
+
+func (x *Rewind) ProtoReflect() protoreflect.Message {
+	mi := &file_chronicle_v1_copy_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Rewind.ProtoReflect.Descriptor instead.
+func (*Rewind) Descriptor() ([]byte, []int) {
+	return file_chronicle_v1_copy_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Rewind) GetStartTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.StartTime
+	}
+	return nil
+}
+
+func (x *Rewind) GetEndTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.EndTime
+	}
+	return nil
+}
+
+// An Upload brings one copy up to date. It carries only the turns that the receiver lacks. A stored
+// turn that it does not list stays, unless the upload has an earlier turn and goes on differently from
+// there, which is a rewind. An annotation is replaced whole.
 type Upload struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The copy. Turns below that have no hash are appended to its turn_hashes.
@@ -351,7 +534,7 @@ type Upload struct {
 
 func (x *Upload) Reset() {
 	*x = Upload{}
-	mi := &file_chronicle_v1_copy_proto_msgTypes[2]
+	mi := &file_chronicle_v1_copy_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -363,7 +546,7 @@ func (x *Upload) String() string {
 func (*Upload) ProtoMessage() {}
 
 func (x *Upload) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_copy_proto_msgTypes[2]
+	mi := &file_chronicle_v1_copy_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -376,7 +559,7 @@ func (x *Upload) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Upload.ProtoReflect.Descriptor instead.
 func (*Upload) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_copy_proto_rawDescGZIP(), []int{2}
+	return file_chronicle_v1_copy_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Upload) GetCopy() *Copy {
@@ -415,13 +598,17 @@ type UploadResult struct {
 	StagedTurnHashes []uint64 `protobuf:"fixed64,5,rep,packed,name=staged_turn_hashes,json=stagedTurnHashes,proto3" json:"staged_turn_hashes,omitempty"`
 	// The number of secrets masked.
 	SecretsMasked int32 `protobuf:"varint,6,opt,name=secrets_masked,json=secretsMasked,proto3" json:"secrets_masked,omitempty"`
+	// For a stored upload, the turns_digest that the copy now has.
+	TurnsDigest uint64 `protobuf:"fixed64,7,opt,name=turns_digest,json=turnsDigest,proto3" json:"turns_digest,omitempty"`
+	// True if the upload is excluded because its owner withdrew the session.
+	Withdrawn     bool `protobuf:"varint,8,opt,name=withdrawn,proto3" json:"withdrawn,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *UploadResult) Reset() {
 	*x = UploadResult{}
-	mi := &file_chronicle_v1_copy_proto_msgTypes[3]
+	mi := &file_chronicle_v1_copy_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -433,7 +620,7 @@ func (x *UploadResult) String() string {
 func (*UploadResult) ProtoMessage() {}
 
 func (x *UploadResult) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_copy_proto_msgTypes[3]
+	mi := &file_chronicle_v1_copy_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -446,7 +633,7 @@ func (x *UploadResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UploadResult.ProtoReflect.Descriptor instead.
 func (*UploadResult) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_copy_proto_rawDescGZIP(), []int{3}
+	return file_chronicle_v1_copy_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *UploadResult) GetSessionId() string {
@@ -491,6 +678,20 @@ func (x *UploadResult) GetSecretsMasked() int32 {
 	return 0
 }
 
+func (x *UploadResult) GetTurnsDigest() uint64 {
+	if x != nil {
+		return x.TurnsDigest
+	}
+	return 0
+}
+
+func (x *UploadResult) GetWithdrawn() bool {
+	if x != nil {
+		return x.Withdrawn
+	}
+	return false
+}
+
 // A CopyKey names one of the caller's copies.
 type CopyKey struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -499,14 +700,16 @@ type CopyKey struct {
 	// The copy's source.
 	Source string `protobuf:"bytes,2,opt,name=source,proto3" json:"source,omitempty"`
 	// The copy's machine.
-	Machine       string `protobuf:"bytes,3,opt,name=machine,proto3" json:"machine,omitempty"`
+	Machine string `protobuf:"bytes,3,opt,name=machine,proto3" json:"machine,omitempty"`
+	// The copy's log.
+	Log           string `protobuf:"bytes,4,opt,name=log,proto3" json:"log,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *CopyKey) Reset() {
 	*x = CopyKey{}
-	mi := &file_chronicle_v1_copy_proto_msgTypes[4]
+	mi := &file_chronicle_v1_copy_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -518,7 +721,7 @@ func (x *CopyKey) String() string {
 func (*CopyKey) ProtoMessage() {}
 
 func (x *CopyKey) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_copy_proto_msgTypes[4]
+	mi := &file_chronicle_v1_copy_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -531,7 +734,7 @@ func (x *CopyKey) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CopyKey.ProtoReflect.Descriptor instead.
 func (*CopyKey) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_copy_proto_rawDescGZIP(), []int{4}
+	return file_chronicle_v1_copy_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *CopyKey) GetSessionId() string {
@@ -555,6 +758,13 @@ func (x *CopyKey) GetMachine() string {
 	return ""
 }
 
+func (x *CopyKey) GetLog() string {
+	if x != nil {
+		return x.Log
+	}
+	return ""
+}
+
 // A SessionCopies is the inventory of one session: enough to decide what to send, without any of its text.
 type SessionCopies struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -566,17 +776,21 @@ type SessionCopies struct {
 	Agent string `protobuf:"bytes,3,opt,name=agent,proto3" json:"agent,omitempty"`
 	// The session's working directory.
 	Cwd string `protobuf:"bytes,4,opt,name=cwd,proto3" json:"cwd,omitempty"`
-	// Every repository that the session worked in.
+	// Every repository that the session was in or touched.
 	Repositories []string `protobuf:"bytes,5,rep,name=repositories,proto3" json:"repositories,omitempty"`
 	// Its copies.
-	Copies        []*CopyStamp `protobuf:"bytes,6,rep,name=copies,proto3" json:"copies,omitempty"`
+	Copies []*CopyStamp `protobuf:"bytes,6,rep,name=copies,proto3" json:"copies,omitempty"`
+	// Every folder that the session was in or touched.
+	Folders []string `protobuf:"bytes,7,rep,name=folders,proto3" json:"folders,omitempty"`
+	// Whether its owner withdrew it.
+	Withdrawal    Withdrawal `protobuf:"varint,8,opt,name=withdrawal,proto3,enum=chronicle.v1.Withdrawal" json:"withdrawal,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *SessionCopies) Reset() {
 	*x = SessionCopies{}
-	mi := &file_chronicle_v1_copy_proto_msgTypes[5]
+	mi := &file_chronicle_v1_copy_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -588,7 +802,7 @@ func (x *SessionCopies) String() string {
 func (*SessionCopies) ProtoMessage() {}
 
 func (x *SessionCopies) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_copy_proto_msgTypes[5]
+	mi := &file_chronicle_v1_copy_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -601,7 +815,7 @@ func (x *SessionCopies) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SessionCopies.ProtoReflect.Descriptor instead.
 func (*SessionCopies) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_copy_proto_rawDescGZIP(), []int{5}
+	return file_chronicle_v1_copy_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *SessionCopies) GetSessionId() string {
@@ -646,6 +860,20 @@ func (x *SessionCopies) GetCopies() []*CopyStamp {
 	return nil
 }
 
+func (x *SessionCopies) GetFolders() []string {
+	if x != nil {
+		return x.Folders
+	}
+	return nil
+}
+
+func (x *SessionCopies) GetWithdrawal() Withdrawal {
+	if x != nil {
+		return x.Withdrawal
+	}
+	return Withdrawal_WITHDRAWAL_UNSPECIFIED
+}
+
 // A CopyStamp identifies a state of a copy.
 type CopyStamp struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -658,14 +886,16 @@ type CopyStamp struct {
 	// Covers the copy's list of turn hashes. Two stores with the same list agree on it.
 	TurnsDigest uint64 `protobuf:"fixed64,4,opt,name=turns_digest,json=turnsDigest,proto3" json:"turns_digest,omitempty"`
 	// The number of turns.
-	TurnCount     int32 `protobuf:"varint,5,opt,name=turn_count,json=turnCount,proto3" json:"turn_count,omitempty"`
+	TurnCount int32 `protobuf:"varint,5,opt,name=turn_count,json=turnCount,proto3" json:"turn_count,omitempty"`
+	// The copy's log.
+	Log           string `protobuf:"bytes,6,opt,name=log,proto3" json:"log,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *CopyStamp) Reset() {
 	*x = CopyStamp{}
-	mi := &file_chronicle_v1_copy_proto_msgTypes[6]
+	mi := &file_chronicle_v1_copy_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -677,7 +907,7 @@ func (x *CopyStamp) String() string {
 func (*CopyStamp) ProtoMessage() {}
 
 func (x *CopyStamp) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_copy_proto_msgTypes[6]
+	mi := &file_chronicle_v1_copy_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -690,7 +920,7 @@ func (x *CopyStamp) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CopyStamp.ProtoReflect.Descriptor instead.
 func (*CopyStamp) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_copy_proto_rawDescGZIP(), []int{6}
+	return file_chronicle_v1_copy_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *CopyStamp) GetSource() string {
@@ -728,11 +958,18 @@ func (x *CopyStamp) GetTurnCount() int32 {
 	return 0
 }
 
+func (x *CopyStamp) GetLog() string {
+	if x != nil {
+		return x.Log
+	}
+	return ""
+}
+
 var File_chronicle_v1_copy_proto protoreflect.FileDescriptor
 
 const file_chronicle_v1_copy_proto_rawDesc = "" +
 	"\n" +
-	"\x17chronicle/v1/copy.proto\x12\fchronicle.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1achronicle/v1/session.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xe5\x02\n" +
+	"\x17chronicle/v1/copy.proto\x12\fchronicle.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1achronicle/v1/session.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x9d\x05\n" +
 	"\x04Copy\x125\n" +
 	"\x06source\x18\x01 \x01(\tB\x1d\xbaH\x1ar\x182\x16^[a-z][a-z0-9-]{0,39}$R\x06source\x127\n" +
 	"\amachine\x18\x02 \x01(\tB\x1d\xbaH\x1ar\x182\x16^[A-Za-z0-9._-]{1,64}$R\amachine\x12>\n" +
@@ -741,7 +978,16 @@ const file_chronicle_v1_copy_proto_rawDesc = "" +
 	"\asession\x18\x04 \x01(\v2\x15.chronicle.v1.SessionB\x06\xbaH\x03\xc8\x01\x01R\asession\x12\x1f\n" +
 	"\vturn_hashes\x18\x05 \x03(\x06R\n" +
 	"turnHashes\x12%\n" +
-	"\x0efilter_version\x18\x06 \x01(\tR\rfilterVersion\x12,\n" +
+	"\x0efilter_version\x18\x06 \x01(\tR\rfilterVersion\x12)\n" +
+	"\x03log\x18\a \x01(\tB\x17\xbaH\x14r\x122\x10^[a-z0-9]{0,32}$R\x03log\x12%\n" +
+	"\x0ereader_version\x18\b \x01(\x05R\rreaderVersion\x122\n" +
+	"\x15abandoned_turn_hashes\x18\t \x03(\x06R\x13abandonedTurnHashes\x12,\n" +
+	"\x06rewind\x18\n" +
+	" \x01(\v2\x14.chronicle.v1.RewindR\x06rewind\x12\"\n" +
+	"\frepositories\x18\v \x03(\tR\frepositories\x12\x18\n" +
+	"\afolders\x18\f \x03(\tR\afolders\x12\x12\n" +
+	"\x04root\x18\r \x01(\tR\x04root\x120\n" +
+	"\x14detached_turn_hashes\x18\x0e \x03(\x06R\x12detachedTurnHashes\x12,\n" +
 	"\x05notes\x18\x14 \x03(\v2\x16.chronicle.v1.TurnNoteR\x05notes\"\xcc\x01\n" +
 	"\bTurnNote\x127\n" +
 	"\tturn_time\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\bturnTime\x12\x1e\n" +
@@ -750,11 +996,15 @@ const file_chronicle_v1_copy_proto_rawDesc = "" +
 	"repository\x12\x16\n" +
 	"\x06branch\x18\x03 \x01(\tR\x06branch\x12%\n" +
 	"\x04refs\x18\x04 \x03(\v2\x11.chronicle.v1.RefR\x04refs\x12(\n" +
-	"\x03git\x18\x05 \x01(\v2\x16.chronicle.v1.GitStateR\x03git\"\x82\x01\n" +
+	"\x03git\x18\x05 \x01(\v2\x16.chronicle.v1.GitStateR\x03git\"z\n" +
+	"\x06Rewind\x129\n" +
+	"\n" +
+	"start_time\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\tstartTime\x125\n" +
+	"\bend_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\aendTime\"\x82\x01\n" +
 	"\x06Upload\x12.\n" +
 	"\x04copy\x18\x01 \x01(\v2\x12.chronicle.v1.CopyB\x06\xbaH\x03\xc8\x01\x01R\x04copy\x120\n" +
 	"\x05turns\x18\x02 \x03(\v2\x12.chronicle.v1.TurnB\x06\xbaH\x03\xd8\x01\x03R\x05turns\x12\x16\n" +
-	"\x06staged\x18\x03 \x01(\bR\x06staged\"\x81\x02\n" +
+	"\x06staged\x18\x03 \x01(\bR\x06staged\"\xc2\x02\n" +
 	"\fUploadResult\x12\x1d\n" +
 	"\n" +
 	"session_id\x18\x01 \x01(\tR\tsessionId\x125\n" +
@@ -762,13 +1012,16 @@ const file_chronicle_v1_copy_proto_rawDesc = "" +
 	"\x06reason\x18\x03 \x01(\tR\x06reason\x12.\n" +
 	"\x13missing_turn_hashes\x18\x04 \x03(\x06R\x11missingTurnHashes\x12,\n" +
 	"\x12staged_turn_hashes\x18\x05 \x03(\x06R\x10stagedTurnHashes\x12%\n" +
-	"\x0esecrets_masked\x18\x06 \x01(\x05R\rsecretsMasked\"x\n" +
+	"\x0esecrets_masked\x18\x06 \x01(\x05R\rsecretsMasked\x12!\n" +
+	"\fturns_digest\x18\a \x01(\x06R\vturnsDigest\x12\x1c\n" +
+	"\twithdrawn\x18\b \x01(\bR\twithdrawn\"\x93\x01\n" +
 	"\aCopyKey\x12)\n" +
 	"\n" +
 	"session_id\x18\x01 \x01(\tB\n" +
 	"\xbaH\ar\x05\x10\x01\x18\x80\x01R\tsessionId\x12\x1f\n" +
 	"\x06source\x18\x02 \x01(\tB\a\xbaH\x04r\x02\x18(R\x06source\x12!\n" +
-	"\amachine\x18\x03 \x01(\tB\a\xbaH\x04r\x02\x18@R\amachine\"\xc5\x01\n" +
+	"\amachine\x18\x03 \x01(\tB\a\xbaH\x04r\x02\x18@R\amachine\x12\x19\n" +
+	"\x03log\x18\x04 \x01(\tB\a\xbaH\x04r\x02\x18 R\x03log\"\x99\x02\n" +
 	"\rSessionCopies\x12\x1d\n" +
 	"\n" +
 	"session_id\x18\x01 \x01(\tR\tsessionId\x12\x18\n" +
@@ -776,14 +1029,19 @@ const file_chronicle_v1_copy_proto_rawDesc = "" +
 	"\x05agent\x18\x03 \x01(\tR\x05agent\x12\x10\n" +
 	"\x03cwd\x18\x04 \x01(\tR\x03cwd\x12\"\n" +
 	"\frepositories\x18\x05 \x03(\tR\frepositories\x12/\n" +
-	"\x06copies\x18\x06 \x03(\v2\x17.chronicle.v1.CopyStampR\x06copies\"\x97\x01\n" +
+	"\x06copies\x18\x06 \x03(\v2\x17.chronicle.v1.CopyStampR\x06copies\x12\x18\n" +
+	"\afolders\x18\a \x03(\tR\afolders\x128\n" +
+	"\n" +
+	"withdrawal\x18\b \x01(\x0e2\x18.chronicle.v1.WithdrawalR\n" +
+	"withdrawal\"\xa9\x01\n" +
 	"\tCopyStamp\x12\x16\n" +
 	"\x06source\x18\x01 \x01(\tR\x06source\x12\x18\n" +
 	"\amachine\x18\x02 \x01(\tR\amachine\x12\x16\n" +
 	"\x06digest\x18\x03 \x01(\x06R\x06digest\x12!\n" +
 	"\fturns_digest\x18\x04 \x01(\x06R\vturnsDigest\x12\x1d\n" +
 	"\n" +
-	"turn_count\x18\x05 \x01(\x05R\tturnCount*\x94\x01\n" +
+	"turn_count\x18\x05 \x01(\x05R\tturnCount\x12\x10\n" +
+	"\x03log\x18\x06 \x01(\tR\x03log*\x94\x01\n" +
 	"\bFidelity\x12\x18\n" +
 	"\x14FIDELITY_UNSPECIFIED\x10\x00\x12\x17\n" +
 	"\x13FIDELITY_ANNOTATION\x10\x01\x12\x12\n" +
@@ -797,7 +1055,12 @@ const file_chronicle_v1_copy_proto_rawDesc = "" +
 	"\x16UPLOAD_OUTCOME_DELETED\x10\x02\x12\x1d\n" +
 	"\x19UPLOAD_OUTCOME_INCOMPLETE\x10\x03\x12\x1b\n" +
 	"\x17UPLOAD_OUTCOME_REJECTED\x10\x04\x12\x1b\n" +
-	"\x17UPLOAD_OUTCOME_EXCLUDED\x10\x05B\xaf\x01\n" +
+	"\x17UPLOAD_OUTCOME_EXCLUDED\x10\x05*X\n" +
+	"\n" +
+	"Withdrawal\x12\x1a\n" +
+	"\x16WITHDRAWAL_UNSPECIFIED\x10\x00\x12\x17\n" +
+	"\x13WITHDRAWAL_IN_FORCE\x10\x01\x12\x15\n" +
+	"\x11WITHDRAWAL_UNDONE\x10\x02B\xaf\x01\n" +
 	"\x10com.chronicle.v1B\tCopyProtoP\x01Z?github.com/chronicle/chronicle/gen/chronicle/v1;chroniclev1\xa2\x02\x03CXX\xaa\x02\fChronicle.V1\xca\x02\fChronicle\\V1\xe2\x02\x18Chronicle\\V1\\GPBMetadata\xea\x02\rChronicle::V1b\x06proto3"
 
 var (
@@ -812,40 +1075,46 @@ func file_chronicle_v1_copy_proto_rawDescGZIP() []byte {
 	return file_chronicle_v1_copy_proto_rawDescData
 }
 
-var file_chronicle_v1_copy_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_chronicle_v1_copy_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_chronicle_v1_copy_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
+var file_chronicle_v1_copy_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
 var file_chronicle_v1_copy_proto_goTypes = []any{
 	(Fidelity)(0),                 // 0: chronicle.v1.Fidelity
 	(UploadOutcome)(0),            // 1: chronicle.v1.UploadOutcome
-	(*Copy)(nil),                  // 2: chronicle.v1.Copy
-	(*TurnNote)(nil),              // 3: chronicle.v1.TurnNote
-	(*Upload)(nil),                // 4: chronicle.v1.Upload
-	(*UploadResult)(nil),          // 5: chronicle.v1.UploadResult
-	(*CopyKey)(nil),               // 6: chronicle.v1.CopyKey
-	(*SessionCopies)(nil),         // 7: chronicle.v1.SessionCopies
-	(*CopyStamp)(nil),             // 8: chronicle.v1.CopyStamp
-	(*Session)(nil),               // 9: chronicle.v1.Session
-	(*timestamppb.Timestamp)(nil), // 10: google.protobuf.Timestamp
-	(*Ref)(nil),                   // 11: chronicle.v1.Ref
-	(*GitState)(nil),              // 12: chronicle.v1.GitState
-	(*Turn)(nil),                  // 13: chronicle.v1.Turn
+	(Withdrawal)(0),               // 2: chronicle.v1.Withdrawal
+	(*Copy)(nil),                  // 3: chronicle.v1.Copy
+	(*TurnNote)(nil),              // 4: chronicle.v1.TurnNote
+	(*Rewind)(nil),                // 5: chronicle.v1.Rewind
+	(*Upload)(nil),                // 6: chronicle.v1.Upload
+	(*UploadResult)(nil),          // 7: chronicle.v1.UploadResult
+	(*CopyKey)(nil),               // 8: chronicle.v1.CopyKey
+	(*SessionCopies)(nil),         // 9: chronicle.v1.SessionCopies
+	(*CopyStamp)(nil),             // 10: chronicle.v1.CopyStamp
+	(*Session)(nil),               // 11: chronicle.v1.Session
+	(*timestamppb.Timestamp)(nil), // 12: google.protobuf.Timestamp
+	(*Ref)(nil),                   // 13: chronicle.v1.Ref
+	(*GitState)(nil),              // 14: chronicle.v1.GitState
+	(*Turn)(nil),                  // 15: chronicle.v1.Turn
 }
 var file_chronicle_v1_copy_proto_depIdxs = []int32{
 	0,  // 0: chronicle.v1.Copy.fidelity:type_name -> chronicle.v1.Fidelity
-	9,  // 1: chronicle.v1.Copy.session:type_name -> chronicle.v1.Session
-	3,  // 2: chronicle.v1.Copy.notes:type_name -> chronicle.v1.TurnNote
-	10, // 3: chronicle.v1.TurnNote.turn_time:type_name -> google.protobuf.Timestamp
-	11, // 4: chronicle.v1.TurnNote.refs:type_name -> chronicle.v1.Ref
-	12, // 5: chronicle.v1.TurnNote.git:type_name -> chronicle.v1.GitState
-	2,  // 6: chronicle.v1.Upload.copy:type_name -> chronicle.v1.Copy
-	13, // 7: chronicle.v1.Upload.turns:type_name -> chronicle.v1.Turn
-	1,  // 8: chronicle.v1.UploadResult.outcome:type_name -> chronicle.v1.UploadOutcome
-	8,  // 9: chronicle.v1.SessionCopies.copies:type_name -> chronicle.v1.CopyStamp
-	10, // [10:10] is the sub-list for method output_type
-	10, // [10:10] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	11, // 1: chronicle.v1.Copy.session:type_name -> chronicle.v1.Session
+	5,  // 2: chronicle.v1.Copy.rewind:type_name -> chronicle.v1.Rewind
+	4,  // 3: chronicle.v1.Copy.notes:type_name -> chronicle.v1.TurnNote
+	12, // 4: chronicle.v1.TurnNote.turn_time:type_name -> google.protobuf.Timestamp
+	13, // 5: chronicle.v1.TurnNote.refs:type_name -> chronicle.v1.Ref
+	14, // 6: chronicle.v1.TurnNote.git:type_name -> chronicle.v1.GitState
+	12, // 7: chronicle.v1.Rewind.start_time:type_name -> google.protobuf.Timestamp
+	12, // 8: chronicle.v1.Rewind.end_time:type_name -> google.protobuf.Timestamp
+	3,  // 9: chronicle.v1.Upload.copy:type_name -> chronicle.v1.Copy
+	15, // 10: chronicle.v1.Upload.turns:type_name -> chronicle.v1.Turn
+	1,  // 11: chronicle.v1.UploadResult.outcome:type_name -> chronicle.v1.UploadOutcome
+	10, // 12: chronicle.v1.SessionCopies.copies:type_name -> chronicle.v1.CopyStamp
+	2,  // 13: chronicle.v1.SessionCopies.withdrawal:type_name -> chronicle.v1.Withdrawal
+	14, // [14:14] is the sub-list for method output_type
+	14, // [14:14] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_chronicle_v1_copy_proto_init() }
@@ -859,8 +1128,8 @@ func file_chronicle_v1_copy_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_chronicle_v1_copy_proto_rawDesc), len(file_chronicle_v1_copy_proto_rawDesc)),
-			NumEnums:      2,
-			NumMessages:   7,
+			NumEnums:      3,
+			NumMessages:   8,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

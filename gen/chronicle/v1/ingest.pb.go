@@ -216,6 +216,98 @@ func (*DeleteSessionResponse) Descriptor() ([]byte, []int) {
 	return file_chronicle_v1_ingest_proto_rawDescGZIP(), []int{3}
 }
 
+// The request of MarkWithdrawn.
+type MarkWithdrawnRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The sessions' whole ids. The account need not have them.
+	Ids []string `protobuf:"bytes,1,rep,name=ids,proto3" json:"ids,omitempty"`
+	// True to accept the sessions again.
+	Undo          bool `protobuf:"varint,2,opt,name=undo,proto3" json:"undo,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MarkWithdrawnRequest) Reset() {
+	*x = MarkWithdrawnRequest{}
+	mi := &file_chronicle_v1_ingest_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MarkWithdrawnRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MarkWithdrawnRequest) ProtoMessage() {}
+
+func (x *MarkWithdrawnRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_chronicle_v1_ingest_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MarkWithdrawnRequest.ProtoReflect.Descriptor instead.
+func (*MarkWithdrawnRequest) Descriptor() ([]byte, []int) {
+	return file_chronicle_v1_ingest_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *MarkWithdrawnRequest) GetIds() []string {
+	if x != nil {
+		return x.Ids
+	}
+	return nil
+}
+
+func (x *MarkWithdrawnRequest) GetUndo() bool {
+	if x != nil {
+		return x.Undo
+	}
+	return false
+}
+
+// The response of MarkWithdrawn.
+type MarkWithdrawnResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MarkWithdrawnResponse) Reset() {
+	*x = MarkWithdrawnResponse{}
+	mi := &file_chronicle_v1_ingest_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MarkWithdrawnResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MarkWithdrawnResponse) ProtoMessage() {}
+
+func (x *MarkWithdrawnResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_chronicle_v1_ingest_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MarkWithdrawnResponse.ProtoReflect.Descriptor instead.
+func (*MarkWithdrawnResponse) Descriptor() ([]byte, []int) {
+	return file_chronicle_v1_ingest_proto_rawDescGZIP(), []int{5}
+}
+
 // The request of WithdrawSessions.
 type WithdrawSessionsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -227,7 +319,7 @@ type WithdrawSessionsRequest struct {
 
 func (x *WithdrawSessionsRequest) Reset() {
 	*x = WithdrawSessionsRequest{}
-	mi := &file_chronicle_v1_ingest_proto_msgTypes[4]
+	mi := &file_chronicle_v1_ingest_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -239,7 +331,7 @@ func (x *WithdrawSessionsRequest) String() string {
 func (*WithdrawSessionsRequest) ProtoMessage() {}
 
 func (x *WithdrawSessionsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_ingest_proto_msgTypes[4]
+	mi := &file_chronicle_v1_ingest_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -252,7 +344,7 @@ func (x *WithdrawSessionsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WithdrawSessionsRequest.ProtoReflect.Descriptor instead.
 func (*WithdrawSessionsRequest) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_ingest_proto_rawDescGZIP(), []int{4}
+	return file_chronicle_v1_ingest_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *WithdrawSessionsRequest) GetIds() []string {
@@ -273,7 +365,7 @@ type WithdrawSessionsResponse struct {
 
 func (x *WithdrawSessionsResponse) Reset() {
 	*x = WithdrawSessionsResponse{}
-	mi := &file_chronicle_v1_ingest_proto_msgTypes[5]
+	mi := &file_chronicle_v1_ingest_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -285,7 +377,7 @@ func (x *WithdrawSessionsResponse) String() string {
 func (*WithdrawSessionsResponse) ProtoMessage() {}
 
 func (x *WithdrawSessionsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_ingest_proto_msgTypes[5]
+	mi := &file_chronicle_v1_ingest_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -298,7 +390,7 @@ func (x *WithdrawSessionsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WithdrawSessionsResponse.ProtoReflect.Descriptor instead.
 func (*WithdrawSessionsResponse) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_ingest_proto_rawDescGZIP(), []int{5}
+	return file_chronicle_v1_ingest_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *WithdrawSessionsResponse) GetWithdrawn() int32 {
@@ -317,7 +409,7 @@ type GetPolicyRequest struct {
 
 func (x *GetPolicyRequest) Reset() {
 	*x = GetPolicyRequest{}
-	mi := &file_chronicle_v1_ingest_proto_msgTypes[6]
+	mi := &file_chronicle_v1_ingest_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -329,7 +421,7 @@ func (x *GetPolicyRequest) String() string {
 func (*GetPolicyRequest) ProtoMessage() {}
 
 func (x *GetPolicyRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_ingest_proto_msgTypes[6]
+	mi := &file_chronicle_v1_ingest_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -342,7 +434,7 @@ func (x *GetPolicyRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetPolicyRequest.ProtoReflect.Descriptor instead.
 func (*GetPolicyRequest) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_ingest_proto_rawDescGZIP(), []int{6}
+	return file_chronicle_v1_ingest_proto_rawDescGZIP(), []int{8}
 }
 
 // The response of GetPolicy.
@@ -358,7 +450,7 @@ type GetPolicyResponse struct {
 
 func (x *GetPolicyResponse) Reset() {
 	*x = GetPolicyResponse{}
-	mi := &file_chronicle_v1_ingest_proto_msgTypes[7]
+	mi := &file_chronicle_v1_ingest_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -370,7 +462,7 @@ func (x *GetPolicyResponse) String() string {
 func (*GetPolicyResponse) ProtoMessage() {}
 
 func (x *GetPolicyResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_ingest_proto_msgTypes[7]
+	mi := &file_chronicle_v1_ingest_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -383,7 +475,7 @@ func (x *GetPolicyResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetPolicyResponse.ProtoReflect.Descriptor instead.
 func (*GetPolicyResponse) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_ingest_proto_rawDescGZIP(), []int{7}
+	return file_chronicle_v1_ingest_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *GetPolicyResponse) GetExclusions() *Exclusions {
@@ -403,9 +495,9 @@ func (x *GetPolicyResponse) GetUser() string {
 // Exclusions describes sessions that do not sync. One match is enough, in any letter case.
 type Exclusions struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Globs of repositories, such as `acme/secret-*`. A session that worked in one, even for a turn, is excluded.
+	// Globs of repositories, such as `acme/secret-*`. A session that was in one or touched a file of one is excluded.
 	Repositories []string `protobuf:"bytes,1,rep,name=repositories,proto3" json:"repositories,omitempty"`
-	// Globs of folders. A session whose working directory is in or below one is excluded.
+	// Globs of folders. A session that was in or below one, or touched a file there, is excluded.
 	Folders []string `protobuf:"bytes,2,rep,name=folders,proto3" json:"folders,omitempty"`
 	// Ids of agents.
 	Agents        []string `protobuf:"bytes,3,rep,name=agents,proto3" json:"agents,omitempty"`
@@ -415,7 +507,7 @@ type Exclusions struct {
 
 func (x *Exclusions) Reset() {
 	*x = Exclusions{}
-	mi := &file_chronicle_v1_ingest_proto_msgTypes[8]
+	mi := &file_chronicle_v1_ingest_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -427,7 +519,7 @@ func (x *Exclusions) String() string {
 func (*Exclusions) ProtoMessage() {}
 
 func (x *Exclusions) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_ingest_proto_msgTypes[8]
+	mi := &file_chronicle_v1_ingest_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -440,7 +532,7 @@ func (x *Exclusions) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Exclusions.ProtoReflect.Descriptor instead.
 func (*Exclusions) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_ingest_proto_rawDescGZIP(), []int{8}
+	return file_chronicle_v1_ingest_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Exclusions) GetRepositories() []string {
@@ -477,7 +569,11 @@ const file_chronicle_v1_ingest_proto_rawDesc = "" +
 	"\x14DeleteSessionRequest\x12:\n" +
 	"\x02id\x18\x01 \x01(\tB*\xbaH'r%2#^[A-Za-z0-9_][A-Za-z0-9._-]{0,127}$R\x02id\x12#\n" +
 	"\rallow_missing\x18\x02 \x01(\bR\fallowMissing\"\x17\n" +
-	"\x15DeleteSessionResponse\"_\n" +
+	"\x15DeleteSessionResponse\"p\n" +
+	"\x14MarkWithdrawnRequest\x12D\n" +
+	"\x03ids\x18\x01 \x03(\tB2\xbaH/\x92\x01,\x10\xf4\x03\"'r%2#^[A-Za-z0-9_][A-Za-z0-9._-]{0,127}$R\x03ids\x12\x12\n" +
+	"\x04undo\x18\x02 \x01(\bR\x04undo\"\x17\n" +
+	"\x15MarkWithdrawnResponse\"_\n" +
 	"\x17WithdrawSessionsRequest\x12D\n" +
 	"\x03ids\x18\x01 \x03(\tB2\xbaH/\x92\x01,\x10\xf4\x03\"'r%2#^[A-Za-z0-9_][A-Za-z0-9._-]{0,127}$R\x03ids\"8\n" +
 	"\x18WithdrawSessionsResponse\x12\x1c\n" +
@@ -492,12 +588,14 @@ const file_chronicle_v1_ingest_proto_rawDesc = "" +
 	"Exclusions\x12\"\n" +
 	"\frepositories\x18\x01 \x03(\tR\frepositories\x12\x18\n" +
 	"\afolders\x18\x02 \x03(\tR\afolders\x12\x16\n" +
-	"\x06agents\x18\x03 \x03(\tR\x06agents2\x83\x04\n" +
+	"\x06agents\x18\x03 \x03(\tR\x06agents2\x8a\x05\n" +
 	"\rIngestService\x12}\n" +
 	"\x0eUploadSessions\x12#.chronicle.v1.UploadSessionsRequest\x1a$.chronicle.v1.UploadSessionsResponse\" \xf2\xa0\x19\x03\n" +
 	"\x01\x01\x82\xd3\xe4\x93\x02\x10:\x01*\"\v/v1/uploads\x90\x02\x02\x12}\n" +
 	"\rDeleteSession\x12\".chronicle.v1.DeleteSessionRequest\x1a#.chronicle.v1.DeleteSessionResponse\"#\xf2\xa0\x19\x03\n" +
-	"\x01\x01\x82\xd3\xe4\x93\x02\x13*\x11/v1/sessions/{id}\x90\x02\x02\x12\x87\x01\n" +
+	"\x01\x01\x82\xd3\xe4\x93\x02\x13*\x11/v1/sessions/{id}\x90\x02\x02\x12\x84\x01\n" +
+	"\rMarkWithdrawn\x12\".chronicle.v1.MarkWithdrawnRequest\x1a#.chronicle.v1.MarkWithdrawnResponse\"*\xf2\xa0\x19\x03\n" +
+	"\x01\x01\x82\xd3\xe4\x93\x02\x1a:\x01*\"\x15/v1/withdrawals/marks\x90\x02\x02\x12\x87\x01\n" +
 	"\x10WithdrawSessions\x12%.chronicle.v1.WithdrawSessionsRequest\x1a&.chronicle.v1.WithdrawSessionsResponse\"$\xf2\xa0\x19\x03\n" +
 	"\x01\x01\x82\xd3\xe4\x93\x02\x14:\x01*\"\x0f/v1/withdrawals\x90\x02\x02\x12j\n" +
 	"\tGetPolicy\x12\x1e.chronicle.v1.GetPolicyRequest\x1a\x1f.chronicle.v1.GetPolicyResponse\"\x1c\xf2\xa0\x19\x03\n" +
@@ -517,34 +615,38 @@ func file_chronicle_v1_ingest_proto_rawDescGZIP() []byte {
 	return file_chronicle_v1_ingest_proto_rawDescData
 }
 
-var file_chronicle_v1_ingest_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_chronicle_v1_ingest_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_chronicle_v1_ingest_proto_goTypes = []any{
 	(*UploadSessionsRequest)(nil),    // 0: chronicle.v1.UploadSessionsRequest
 	(*UploadSessionsResponse)(nil),   // 1: chronicle.v1.UploadSessionsResponse
 	(*DeleteSessionRequest)(nil),     // 2: chronicle.v1.DeleteSessionRequest
 	(*DeleteSessionResponse)(nil),    // 3: chronicle.v1.DeleteSessionResponse
-	(*WithdrawSessionsRequest)(nil),  // 4: chronicle.v1.WithdrawSessionsRequest
-	(*WithdrawSessionsResponse)(nil), // 5: chronicle.v1.WithdrawSessionsResponse
-	(*GetPolicyRequest)(nil),         // 6: chronicle.v1.GetPolicyRequest
-	(*GetPolicyResponse)(nil),        // 7: chronicle.v1.GetPolicyResponse
-	(*Exclusions)(nil),               // 8: chronicle.v1.Exclusions
-	(*Upload)(nil),                   // 9: chronicle.v1.Upload
-	(*UploadResult)(nil),             // 10: chronicle.v1.UploadResult
+	(*MarkWithdrawnRequest)(nil),     // 4: chronicle.v1.MarkWithdrawnRequest
+	(*MarkWithdrawnResponse)(nil),    // 5: chronicle.v1.MarkWithdrawnResponse
+	(*WithdrawSessionsRequest)(nil),  // 6: chronicle.v1.WithdrawSessionsRequest
+	(*WithdrawSessionsResponse)(nil), // 7: chronicle.v1.WithdrawSessionsResponse
+	(*GetPolicyRequest)(nil),         // 8: chronicle.v1.GetPolicyRequest
+	(*GetPolicyResponse)(nil),        // 9: chronicle.v1.GetPolicyResponse
+	(*Exclusions)(nil),               // 10: chronicle.v1.Exclusions
+	(*Upload)(nil),                   // 11: chronicle.v1.Upload
+	(*UploadResult)(nil),             // 12: chronicle.v1.UploadResult
 }
 var file_chronicle_v1_ingest_proto_depIdxs = []int32{
-	9,  // 0: chronicle.v1.UploadSessionsRequest.uploads:type_name -> chronicle.v1.Upload
-	10, // 1: chronicle.v1.UploadSessionsResponse.results:type_name -> chronicle.v1.UploadResult
-	8,  // 2: chronicle.v1.GetPolicyResponse.exclusions:type_name -> chronicle.v1.Exclusions
+	11, // 0: chronicle.v1.UploadSessionsRequest.uploads:type_name -> chronicle.v1.Upload
+	12, // 1: chronicle.v1.UploadSessionsResponse.results:type_name -> chronicle.v1.UploadResult
+	10, // 2: chronicle.v1.GetPolicyResponse.exclusions:type_name -> chronicle.v1.Exclusions
 	0,  // 3: chronicle.v1.IngestService.UploadSessions:input_type -> chronicle.v1.UploadSessionsRequest
 	2,  // 4: chronicle.v1.IngestService.DeleteSession:input_type -> chronicle.v1.DeleteSessionRequest
-	4,  // 5: chronicle.v1.IngestService.WithdrawSessions:input_type -> chronicle.v1.WithdrawSessionsRequest
-	6,  // 6: chronicle.v1.IngestService.GetPolicy:input_type -> chronicle.v1.GetPolicyRequest
-	1,  // 7: chronicle.v1.IngestService.UploadSessions:output_type -> chronicle.v1.UploadSessionsResponse
-	3,  // 8: chronicle.v1.IngestService.DeleteSession:output_type -> chronicle.v1.DeleteSessionResponse
-	5,  // 9: chronicle.v1.IngestService.WithdrawSessions:output_type -> chronicle.v1.WithdrawSessionsResponse
-	7,  // 10: chronicle.v1.IngestService.GetPolicy:output_type -> chronicle.v1.GetPolicyResponse
-	7,  // [7:11] is the sub-list for method output_type
-	3,  // [3:7] is the sub-list for method input_type
+	4,  // 5: chronicle.v1.IngestService.MarkWithdrawn:input_type -> chronicle.v1.MarkWithdrawnRequest
+	6,  // 6: chronicle.v1.IngestService.WithdrawSessions:input_type -> chronicle.v1.WithdrawSessionsRequest
+	8,  // 7: chronicle.v1.IngestService.GetPolicy:input_type -> chronicle.v1.GetPolicyRequest
+	1,  // 8: chronicle.v1.IngestService.UploadSessions:output_type -> chronicle.v1.UploadSessionsResponse
+	3,  // 9: chronicle.v1.IngestService.DeleteSession:output_type -> chronicle.v1.DeleteSessionResponse
+	5,  // 10: chronicle.v1.IngestService.MarkWithdrawn:output_type -> chronicle.v1.MarkWithdrawnResponse
+	7,  // 11: chronicle.v1.IngestService.WithdrawSessions:output_type -> chronicle.v1.WithdrawSessionsResponse
+	9,  // 12: chronicle.v1.IngestService.GetPolicy:output_type -> chronicle.v1.GetPolicyResponse
+	8,  // [8:13] is the sub-list for method output_type
+	3,  // [3:8] is the sub-list for method input_type
 	3,  // [3:3] is the sub-list for extension type_name
 	3,  // [3:3] is the sub-list for extension extendee
 	0,  // [0:3] is the sub-list for field type_name
@@ -563,7 +665,7 @@ func file_chronicle_v1_ingest_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_chronicle_v1_ingest_proto_rawDesc), len(file_chronicle_v1_ingest_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   9,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

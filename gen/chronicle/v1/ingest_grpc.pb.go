@@ -21,6 +21,7 @@ const _ = grpc.SupportPackageIsVersion9
 const (
 	IngestService_UploadSessions_FullMethodName   = "/chronicle.v1.IngestService/UploadSessions"
 	IngestService_DeleteSession_FullMethodName    = "/chronicle.v1.IngestService/DeleteSession"
+	IngestService_MarkWithdrawn_FullMethodName    = "/chronicle.v1.IngestService/MarkWithdrawn"
 	IngestService_WithdrawSessions_FullMethodName = "/chronicle.v1.IngestService/WithdrawSessions"
 	IngestService_GetPolicy_FullMethodName        = "/chronicle.v1.IngestService/GetPolicy"
 )
@@ -36,7 +37,11 @@ type IngestServiceClient interface {
 	UploadSessions(ctx context.Context, in *UploadSessionsRequest, opts ...grpc.CallOption) (*UploadSessionsResponse, error)
 	// DeleteSession removes a session and leaves a tombstone, so that no later upload brings it back.
 	DeleteSession(ctx context.Context, in *DeleteSessionRequest, opts ...grpc.CallOption) (*DeleteSessionResponse, error)
-	// WithdrawSessions removes sessions from this store without a tombstone, so they can be uploaded again.
+	// MarkWithdrawn makes the account refuse every upload of some sessions, or accept them again. It removes
+	// nothing, so that the caller can save what the account has before it calls WithdrawSessions.
+	MarkWithdrawn(ctx context.Context, in *MarkWithdrawnRequest, opts ...grpc.CallOption) (*MarkWithdrawnResponse, error)
+	// WithdrawSessions removes sessions from this store without a tombstone. They can be uploaded again,
+	// unless they are marked as withdrawn.
 	WithdrawSessions(ctx context.Context, in *WithdrawSessionsRequest, opts ...grpc.CallOption) (*WithdrawSessionsResponse, error)
 	// GetPolicy says which sessions the organisation does not accept, so that a client need not send them.
 	GetPolicy(ctx context.Context, in *GetPolicyRequest, opts ...grpc.CallOption) (*GetPolicyResponse, error)
@@ -64,6 +69,16 @@ func (c *ingestServiceClient) DeleteSession(ctx context.Context, in *DeleteSessi
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(DeleteSessionResponse)
 	err := c.cc.Invoke(ctx, IngestService_DeleteSession_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *ingestServiceClient) MarkWithdrawn(ctx context.Context, in *MarkWithdrawnRequest, opts ...grpc.CallOption) (*MarkWithdrawnResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(MarkWithdrawnResponse)
+	err := c.cc.Invoke(ctx, IngestService_MarkWithdrawn_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +116,11 @@ type IngestServiceServer interface {
 	UploadSessions(context.Context, *UploadSessionsRequest) (*UploadSessionsResponse, error)
 	// DeleteSession removes a session and leaves a tombstone, so that no later upload brings it back.
 	DeleteSession(context.Context, *DeleteSessionRequest) (*DeleteSessionResponse, error)
-	// WithdrawSessions removes sessions from this store without a tombstone, so they can be uploaded again.
+	// MarkWithdrawn makes the account refuse every upload of some sessions, or accept them again. It removes
+	// nothing, so that the caller can save what the account has before it calls WithdrawSessions.
+	MarkWithdrawn(context.Context, *MarkWithdrawnRequest) (*MarkWithdrawnResponse, error)
+	// WithdrawSessions removes sessions from this store without a tombstone. They can be uploaded again,
+	// unless they are marked as withdrawn.
 	WithdrawSessions(context.Context, *WithdrawSessionsRequest) (*WithdrawSessionsResponse, error)
 	// GetPolicy says which sessions the organisation does not accept, so that a client need not send them.
 	GetPolicy(context.Context, *GetPolicyRequest) (*GetPolicyResponse, error)
@@ -120,6 +139,9 @@ func (UnimplementedIngestServiceServer) UploadSessions(context.Context, *UploadS
 }
 func (UnimplementedIngestServiceServer) DeleteSession(context.Context, *DeleteSessionRequest) (*DeleteSessionResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method DeleteSession not implemented")
+}
+func (UnimplementedIngestServiceServer) MarkWithdrawn(context.Context, *MarkWithdrawnRequest) (*MarkWithdrawnResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method MarkWithdrawn not implemented")
 }
 func (UnimplementedIngestServiceServer) WithdrawSessions(context.Context, *WithdrawSessionsRequest) (*WithdrawSessionsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method WithdrawSessions not implemented")
@@ -184,6 +206,24 @@ func _IngestService_DeleteSession_Handler(srv interface{}, ctx context.Context, 
 	return interceptor(ctx, in, info, handler)
 }
 
+func _IngestService_MarkWithdrawn_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(MarkWithdrawnRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(IngestServiceServer).MarkWithdrawn(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: IngestService_MarkWithdrawn_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(IngestServiceServer).MarkWithdrawn(ctx, req.(*MarkWithdrawnRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _IngestService_WithdrawSessions_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(WithdrawSessionsRequest)
 	if err := dec(in); err != nil {
@@ -234,6 +274,10 @@ var IngestService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "DeleteSession",
 			Handler:    _IngestService_DeleteSession_Handler,
+		},
+		{
+			MethodName: "MarkWithdrawn",
+			Handler:    _IngestService_MarkWithdrawn_Handler,
 		},
 		{
 			MethodName: "WithdrawSessions",

@@ -232,6 +232,98 @@ func (x *RemoveSessionsResponse) GetRemoved() int32 {
 	return 0
 }
 
+// The request of PutWithdrawals.
+type PutWithdrawalsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The sessions' whole ids.
+	Ids []string `protobuf:"bytes,1,rep,name=ids,proto3" json:"ids,omitempty"`
+	// What to record.
+	Withdrawal    Withdrawal `protobuf:"varint,2,opt,name=withdrawal,proto3,enum=chronicle.v1.Withdrawal" json:"withdrawal,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PutWithdrawalsRequest) Reset() {
+	*x = PutWithdrawalsRequest{}
+	mi := &file_chronicle_v1_store_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PutWithdrawalsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PutWithdrawalsRequest) ProtoMessage() {}
+
+func (x *PutWithdrawalsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_chronicle_v1_store_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PutWithdrawalsRequest.ProtoReflect.Descriptor instead.
+func (*PutWithdrawalsRequest) Descriptor() ([]byte, []int) {
+	return file_chronicle_v1_store_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *PutWithdrawalsRequest) GetIds() []string {
+	if x != nil {
+		return x.Ids
+	}
+	return nil
+}
+
+func (x *PutWithdrawalsRequest) GetWithdrawal() Withdrawal {
+	if x != nil {
+		return x.Withdrawal
+	}
+	return Withdrawal_WITHDRAWAL_UNSPECIFIED
+}
+
+// The response of PutWithdrawals.
+type PutWithdrawalsResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PutWithdrawalsResponse) Reset() {
+	*x = PutWithdrawalsResponse{}
+	mi := &file_chronicle_v1_store_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PutWithdrawalsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PutWithdrawalsResponse) ProtoMessage() {}
+
+func (x *PutWithdrawalsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_chronicle_v1_store_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PutWithdrawalsResponse.ProtoReflect.Descriptor instead.
+func (*PutWithdrawalsResponse) Descriptor() ([]byte, []int) {
+	return file_chronicle_v1_store_proto_rawDescGZIP(), []int{5}
+}
+
 // The request of ListStaleCopies.
 type ListStaleCopiesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -243,7 +335,7 @@ type ListStaleCopiesRequest struct {
 
 func (x *ListStaleCopiesRequest) Reset() {
 	*x = ListStaleCopiesRequest{}
-	mi := &file_chronicle_v1_store_proto_msgTypes[4]
+	mi := &file_chronicle_v1_store_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -255,7 +347,7 @@ func (x *ListStaleCopiesRequest) String() string {
 func (*ListStaleCopiesRequest) ProtoMessage() {}
 
 func (x *ListStaleCopiesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_store_proto_msgTypes[4]
+	mi := &file_chronicle_v1_store_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -268,7 +360,7 @@ func (x *ListStaleCopiesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListStaleCopiesRequest.ProtoReflect.Descriptor instead.
 func (*ListStaleCopiesRequest) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_store_proto_rawDescGZIP(), []int{4}
+	return file_chronicle_v1_store_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *ListStaleCopiesRequest) GetFilterVersion() string {
@@ -289,7 +381,7 @@ type ListStaleCopiesResponse struct {
 
 func (x *ListStaleCopiesResponse) Reset() {
 	*x = ListStaleCopiesResponse{}
-	mi := &file_chronicle_v1_store_proto_msgTypes[5]
+	mi := &file_chronicle_v1_store_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -301,7 +393,7 @@ func (x *ListStaleCopiesResponse) String() string {
 func (*ListStaleCopiesResponse) ProtoMessage() {}
 
 func (x *ListStaleCopiesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_store_proto_msgTypes[5]
+	mi := &file_chronicle_v1_store_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -314,7 +406,7 @@ func (x *ListStaleCopiesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListStaleCopiesResponse.ProtoReflect.Descriptor instead.
 func (*ListStaleCopiesResponse) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_store_proto_rawDescGZIP(), []int{5}
+	return file_chronicle_v1_store_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *ListStaleCopiesResponse) GetCopies() []*StaleCopy {
@@ -339,7 +431,7 @@ type StaleCopy struct {
 
 func (x *StaleCopy) Reset() {
 	*x = StaleCopy{}
-	mi := &file_chronicle_v1_store_proto_msgTypes[6]
+	mi := &file_chronicle_v1_store_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -351,7 +443,7 @@ func (x *StaleCopy) String() string {
 func (*StaleCopy) ProtoMessage() {}
 
 func (x *StaleCopy) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_store_proto_msgTypes[6]
+	mi := &file_chronicle_v1_store_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -364,7 +456,7 @@ func (x *StaleCopy) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StaleCopy.ProtoReflect.Descriptor instead.
 func (*StaleCopy) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_store_proto_rawDescGZIP(), []int{6}
+	return file_chronicle_v1_store_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *StaleCopy) GetOwner() string {
@@ -401,7 +493,7 @@ type RewriteCopiesRequest struct {
 
 func (x *RewriteCopiesRequest) Reset() {
 	*x = RewriteCopiesRequest{}
-	mi := &file_chronicle_v1_store_proto_msgTypes[7]
+	mi := &file_chronicle_v1_store_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -413,7 +505,7 @@ func (x *RewriteCopiesRequest) String() string {
 func (*RewriteCopiesRequest) ProtoMessage() {}
 
 func (x *RewriteCopiesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_store_proto_msgTypes[7]
+	mi := &file_chronicle_v1_store_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -426,7 +518,7 @@ func (x *RewriteCopiesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RewriteCopiesRequest.ProtoReflect.Descriptor instead.
 func (*RewriteCopiesRequest) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_store_proto_rawDescGZIP(), []int{7}
+	return file_chronicle_v1_store_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *RewriteCopiesRequest) GetCopies() []*StaleCopy {
@@ -452,7 +544,7 @@ type RewriteCopiesResponse struct {
 
 func (x *RewriteCopiesResponse) Reset() {
 	*x = RewriteCopiesResponse{}
-	mi := &file_chronicle_v1_store_proto_msgTypes[8]
+	mi := &file_chronicle_v1_store_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -464,7 +556,7 @@ func (x *RewriteCopiesResponse) String() string {
 func (*RewriteCopiesResponse) ProtoMessage() {}
 
 func (x *RewriteCopiesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_store_proto_msgTypes[8]
+	mi := &file_chronicle_v1_store_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -477,7 +569,7 @@ func (x *RewriteCopiesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RewriteCopiesResponse.ProtoReflect.Descriptor instead.
 func (*RewriteCopiesResponse) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_store_proto_rawDescGZIP(), []int{8}
+	return file_chronicle_v1_store_proto_rawDescGZIP(), []int{10}
 }
 
 var File_chronicle_v1_store_proto protoreflect.FileDescriptor
@@ -496,7 +588,13 @@ const file_chronicle_v1_store_proto_rawDesc = "" +
 	"\n" +
 	"must_exist\x18\x03 \x01(\bR\tmustExist\"2\n" +
 	"\x16RemoveSessionsResponse\x12\x18\n" +
-	"\aremoved\x18\x01 \x01(\x05R\aremoved\"?\n" +
+	"\aremoved\x18\x01 \x01(\x05R\aremoved\"c\n" +
+	"\x15PutWithdrawalsRequest\x12\x10\n" +
+	"\x03ids\x18\x01 \x03(\tR\x03ids\x128\n" +
+	"\n" +
+	"withdrawal\x18\x02 \x01(\x0e2\x18.chronicle.v1.WithdrawalR\n" +
+	"withdrawal\"\x18\n" +
+	"\x16PutWithdrawalsResponse\"?\n" +
 	"\x16ListStaleCopiesRequest\x12%\n" +
 	"\x0efilter_version\x18\x01 \x01(\tR\rfilterVersion\"J\n" +
 	"\x17ListStaleCopiesResponse\x12/\n" +
@@ -508,11 +606,13 @@ const file_chronicle_v1_store_proto_rawDesc = "" +
 	"\x14RewriteCopiesRequest\x12/\n" +
 	"\x06copies\x18\x01 \x03(\v2\x17.chronicle.v1.StaleCopyR\x06copies\x12\x14\n" +
 	"\x05erase\x18\x02 \x01(\bR\x05erase\"\x17\n" +
-	"\x15RewriteCopiesResponse2\xa9\x03\n" +
+	"\x15RewriteCopiesResponse2\x94\x04\n" +
 	"\fStoreService\x12Z\n" +
 	"\tPutCopies\x12\x1e.chronicle.v1.PutCopiesRequest\x1a\x1f.chronicle.v1.PutCopiesResponse\"\f\xf2\xa0\x19\x05\n" +
 	"\x01\x01\x18\x01\x90\x02\x02\x12i\n" +
 	"\x0eRemoveSessions\x12#.chronicle.v1.RemoveSessionsRequest\x1a$.chronicle.v1.RemoveSessionsResponse\"\f\xf2\xa0\x19\x05\n" +
+	"\x01\x01\x18\x01\x90\x02\x02\x12i\n" +
+	"\x0ePutWithdrawals\x12#.chronicle.v1.PutWithdrawalsRequest\x1a$.chronicle.v1.PutWithdrawalsResponse\"\f\xf2\xa0\x19\x05\n" +
 	"\x01\x01\x18\x01\x90\x02\x02\x12k\n" +
 	"\x0fListStaleCopies\x12$.chronicle.v1.ListStaleCopiesRequest\x1a%.chronicle.v1.ListStaleCopiesResponse\"\v\xf2\xa0\x19\x04\x18\x01 \x01\x90\x02\x01\x12e\n" +
 	"\rRewriteCopies\x12\".chronicle.v1.RewriteCopiesRequest\x1a#.chronicle.v1.RewriteCopiesResponse\"\v\xf2\xa0\x19\x04\x18\x01 \x01\x90\x02\x02B\xb0\x01\n" +
@@ -531,39 +631,45 @@ func file_chronicle_v1_store_proto_rawDescGZIP() []byte {
 	return file_chronicle_v1_store_proto_rawDescData
 }
 
-var file_chronicle_v1_store_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_chronicle_v1_store_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_chronicle_v1_store_proto_goTypes = []any{
 	(*PutCopiesRequest)(nil),        // 0: chronicle.v1.PutCopiesRequest
 	(*PutCopiesResponse)(nil),       // 1: chronicle.v1.PutCopiesResponse
 	(*RemoveSessionsRequest)(nil),   // 2: chronicle.v1.RemoveSessionsRequest
 	(*RemoveSessionsResponse)(nil),  // 3: chronicle.v1.RemoveSessionsResponse
-	(*ListStaleCopiesRequest)(nil),  // 4: chronicle.v1.ListStaleCopiesRequest
-	(*ListStaleCopiesResponse)(nil), // 5: chronicle.v1.ListStaleCopiesResponse
-	(*StaleCopy)(nil),               // 6: chronicle.v1.StaleCopy
-	(*RewriteCopiesRequest)(nil),    // 7: chronicle.v1.RewriteCopiesRequest
-	(*RewriteCopiesResponse)(nil),   // 8: chronicle.v1.RewriteCopiesResponse
-	(*Upload)(nil),                  // 9: chronicle.v1.Upload
-	(*UploadResult)(nil),            // 10: chronicle.v1.UploadResult
+	(*PutWithdrawalsRequest)(nil),   // 4: chronicle.v1.PutWithdrawalsRequest
+	(*PutWithdrawalsResponse)(nil),  // 5: chronicle.v1.PutWithdrawalsResponse
+	(*ListStaleCopiesRequest)(nil),  // 6: chronicle.v1.ListStaleCopiesRequest
+	(*ListStaleCopiesResponse)(nil), // 7: chronicle.v1.ListStaleCopiesResponse
+	(*StaleCopy)(nil),               // 8: chronicle.v1.StaleCopy
+	(*RewriteCopiesRequest)(nil),    // 9: chronicle.v1.RewriteCopiesRequest
+	(*RewriteCopiesResponse)(nil),   // 10: chronicle.v1.RewriteCopiesResponse
+	(*Upload)(nil),                  // 11: chronicle.v1.Upload
+	(*UploadResult)(nil),            // 12: chronicle.v1.UploadResult
+	(Withdrawal)(0),                 // 13: chronicle.v1.Withdrawal
 }
 var file_chronicle_v1_store_proto_depIdxs = []int32{
-	9,  // 0: chronicle.v1.PutCopiesRequest.uploads:type_name -> chronicle.v1.Upload
-	10, // 1: chronicle.v1.PutCopiesResponse.results:type_name -> chronicle.v1.UploadResult
-	6,  // 2: chronicle.v1.ListStaleCopiesResponse.copies:type_name -> chronicle.v1.StaleCopy
-	9,  // 3: chronicle.v1.StaleCopy.upload:type_name -> chronicle.v1.Upload
-	6,  // 4: chronicle.v1.RewriteCopiesRequest.copies:type_name -> chronicle.v1.StaleCopy
-	0,  // 5: chronicle.v1.StoreService.PutCopies:input_type -> chronicle.v1.PutCopiesRequest
-	2,  // 6: chronicle.v1.StoreService.RemoveSessions:input_type -> chronicle.v1.RemoveSessionsRequest
-	4,  // 7: chronicle.v1.StoreService.ListStaleCopies:input_type -> chronicle.v1.ListStaleCopiesRequest
-	7,  // 8: chronicle.v1.StoreService.RewriteCopies:input_type -> chronicle.v1.RewriteCopiesRequest
-	1,  // 9: chronicle.v1.StoreService.PutCopies:output_type -> chronicle.v1.PutCopiesResponse
-	3,  // 10: chronicle.v1.StoreService.RemoveSessions:output_type -> chronicle.v1.RemoveSessionsResponse
-	5,  // 11: chronicle.v1.StoreService.ListStaleCopies:output_type -> chronicle.v1.ListStaleCopiesResponse
-	8,  // 12: chronicle.v1.StoreService.RewriteCopies:output_type -> chronicle.v1.RewriteCopiesResponse
-	9,  // [9:13] is the sub-list for method output_type
-	5,  // [5:9] is the sub-list for method input_type
-	5,  // [5:5] is the sub-list for extension type_name
-	5,  // [5:5] is the sub-list for extension extendee
-	0,  // [0:5] is the sub-list for field type_name
+	11, // 0: chronicle.v1.PutCopiesRequest.uploads:type_name -> chronicle.v1.Upload
+	12, // 1: chronicle.v1.PutCopiesResponse.results:type_name -> chronicle.v1.UploadResult
+	13, // 2: chronicle.v1.PutWithdrawalsRequest.withdrawal:type_name -> chronicle.v1.Withdrawal
+	8,  // 3: chronicle.v1.ListStaleCopiesResponse.copies:type_name -> chronicle.v1.StaleCopy
+	11, // 4: chronicle.v1.StaleCopy.upload:type_name -> chronicle.v1.Upload
+	8,  // 5: chronicle.v1.RewriteCopiesRequest.copies:type_name -> chronicle.v1.StaleCopy
+	0,  // 6: chronicle.v1.StoreService.PutCopies:input_type -> chronicle.v1.PutCopiesRequest
+	2,  // 7: chronicle.v1.StoreService.RemoveSessions:input_type -> chronicle.v1.RemoveSessionsRequest
+	4,  // 8: chronicle.v1.StoreService.PutWithdrawals:input_type -> chronicle.v1.PutWithdrawalsRequest
+	6,  // 9: chronicle.v1.StoreService.ListStaleCopies:input_type -> chronicle.v1.ListStaleCopiesRequest
+	9,  // 10: chronicle.v1.StoreService.RewriteCopies:input_type -> chronicle.v1.RewriteCopiesRequest
+	1,  // 11: chronicle.v1.StoreService.PutCopies:output_type -> chronicle.v1.PutCopiesResponse
+	3,  // 12: chronicle.v1.StoreService.RemoveSessions:output_type -> chronicle.v1.RemoveSessionsResponse
+	5,  // 13: chronicle.v1.StoreService.PutWithdrawals:output_type -> chronicle.v1.PutWithdrawalsResponse
+	7,  // 14: chronicle.v1.StoreService.ListStaleCopies:output_type -> chronicle.v1.ListStaleCopiesResponse
+	10, // 15: chronicle.v1.StoreService.RewriteCopies:output_type -> chronicle.v1.RewriteCopiesResponse
+	11, // [11:16] is the sub-list for method output_type
+	6,  // [6:11] is the sub-list for method input_type
+	6,  // [6:6] is the sub-list for extension type_name
+	6,  // [6:6] is the sub-list for extension extendee
+	0,  // [0:6] is the sub-list for field type_name
 }
 
 func init() { file_chronicle_v1_store_proto_init() }
@@ -579,7 +685,7 @@ func file_chronicle_v1_store_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_chronicle_v1_store_proto_rawDesc), len(file_chronicle_v1_store_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   9,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

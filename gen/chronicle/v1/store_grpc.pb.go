@@ -21,6 +21,7 @@ const _ = grpc.SupportPackageIsVersion9
 const (
 	StoreService_PutCopies_FullMethodName       = "/chronicle.v1.StoreService/PutCopies"
 	StoreService_RemoveSessions_FullMethodName  = "/chronicle.v1.StoreService/RemoveSessions"
+	StoreService_PutWithdrawals_FullMethodName  = "/chronicle.v1.StoreService/PutWithdrawals"
 	StoreService_ListStaleCopies_FullMethodName = "/chronicle.v1.StoreService/ListStaleCopies"
 	StoreService_RewriteCopies_FullMethodName   = "/chronicle.v1.StoreService/RewriteCopies"
 )
@@ -36,6 +37,8 @@ type StoreServiceClient interface {
 	PutCopies(ctx context.Context, in *PutCopiesRequest, opts ...grpc.CallOption) (*PutCopiesResponse, error)
 	// RemoveSessions removes sessions of the caller's, with all their copies.
 	RemoveSessions(ctx context.Context, in *RemoveSessionsRequest, opts ...grpc.CallOption) (*RemoveSessionsResponse, error)
+	// PutWithdrawals records that sessions of the caller's are withdrawn, or no longer are.
+	PutWithdrawals(ctx context.Context, in *PutWithdrawalsRequest, opts ...grpc.CallOption) (*PutWithdrawalsResponse, error)
 	// ListStaleCopies returns copies, of any owner, that last went through another version of the secret filter.
 	ListStaleCopies(ctx context.Context, in *ListStaleCopiesRequest, opts ...grpc.CallOption) (*ListStaleCopiesResponse, error)
 	// RewriteCopies replaces what ListStaleCopies returned.
@@ -64,6 +67,16 @@ func (c *storeServiceClient) RemoveSessions(ctx context.Context, in *RemoveSessi
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(RemoveSessionsResponse)
 	err := c.cc.Invoke(ctx, StoreService_RemoveSessions_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *storeServiceClient) PutWithdrawals(ctx context.Context, in *PutWithdrawalsRequest, opts ...grpc.CallOption) (*PutWithdrawalsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(PutWithdrawalsResponse)
+	err := c.cc.Invoke(ctx, StoreService_PutWithdrawals_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -101,6 +114,8 @@ type StoreServiceServer interface {
 	PutCopies(context.Context, *PutCopiesRequest) (*PutCopiesResponse, error)
 	// RemoveSessions removes sessions of the caller's, with all their copies.
 	RemoveSessions(context.Context, *RemoveSessionsRequest) (*RemoveSessionsResponse, error)
+	// PutWithdrawals records that sessions of the caller's are withdrawn, or no longer are.
+	PutWithdrawals(context.Context, *PutWithdrawalsRequest) (*PutWithdrawalsResponse, error)
 	// ListStaleCopies returns copies, of any owner, that last went through another version of the secret filter.
 	ListStaleCopies(context.Context, *ListStaleCopiesRequest) (*ListStaleCopiesResponse, error)
 	// RewriteCopies replaces what ListStaleCopies returned.
@@ -120,6 +135,9 @@ func (UnimplementedStoreServiceServer) PutCopies(context.Context, *PutCopiesRequ
 }
 func (UnimplementedStoreServiceServer) RemoveSessions(context.Context, *RemoveSessionsRequest) (*RemoveSessionsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method RemoveSessions not implemented")
+}
+func (UnimplementedStoreServiceServer) PutWithdrawals(context.Context, *PutWithdrawalsRequest) (*PutWithdrawalsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method PutWithdrawals not implemented")
 }
 func (UnimplementedStoreServiceServer) ListStaleCopies(context.Context, *ListStaleCopiesRequest) (*ListStaleCopiesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListStaleCopies not implemented")
@@ -184,6 +202,24 @@ func _StoreService_RemoveSessions_Handler(srv interface{}, ctx context.Context, 
 	return interceptor(ctx, in, info, handler)
 }
 
+func _StoreService_PutWithdrawals_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(PutWithdrawalsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(StoreServiceServer).PutWithdrawals(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: StoreService_PutWithdrawals_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(StoreServiceServer).PutWithdrawals(ctx, req.(*PutWithdrawalsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _StoreService_ListStaleCopies_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ListStaleCopiesRequest)
 	if err := dec(in); err != nil {
@@ -234,6 +270,10 @@ var StoreService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "RemoveSessions",
 			Handler:    _StoreService_RemoveSessions_Handler,
+		},
+		{
+			MethodName: "PutWithdrawals",
+			Handler:    _StoreService_PutWithdrawals_Handler,
 		},
 		{
 			MethodName: "ListStaleCopies",

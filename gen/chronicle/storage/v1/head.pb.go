@@ -29,7 +29,7 @@ type Head struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The merged session. A session with no turns has only its id and owner, and readers never see it.
 	Session *v1.Session `protobuf:"bytes,1,opt,name=session,proto3" json:"session,omitempty"`
-	// The copies that it was merged from, in order of source and machine.
+	// The copies that it was merged from, in order of source, machine and log.
 	Copies []*StoredCopy `protobuf:"bytes,2,rep,name=copies,proto3" json:"copies,omitempty"`
 	// The hashes of the merged turns, in order.
 	TurnHashes []uint64 `protobuf:"fixed64,3,rep,packed,name=turn_hashes,json=turnHashes,proto3" json:"turn_hashes,omitempty"`
@@ -39,9 +39,11 @@ type Head struct {
 	Repositories []string `protobuf:"bytes,5,rep,name=repositories,proto3" json:"repositories,omitempty"`
 	// The version of the secret filter that all of its text went through, or `mixed`.
 	FilterVersion string `protobuf:"bytes,6,opt,name=filter_version,json=filterVersion,proto3" json:"filter_version,omitempty"`
-	// The only repository that any of its copies worked in, in lower case. Empty if there is none or
-	// more than one, so that sharing one repository never shows work in another.
-	Home          string `protobuf:"bytes,7,opt,name=home,proto3" json:"home,omitempty"`
+	// The only repository that any of its copies worked in, in lower case. Empty if there is none, more
+	// than one, or a turn outside it, so that sharing a repository never shows work done elsewhere.
+	Home string `protobuf:"bytes,7,opt,name=home,proto3" json:"home,omitempty"`
+	// Whether its owner withdrew it. This outlasts the session's copies.
+	Withdrawal    v1.Withdrawal `protobuf:"varint,8,opt,name=withdrawal,proto3,enum=chronicle.v1.Withdrawal" json:"withdrawal,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -123,6 +125,13 @@ func (x *Head) GetHome() string {
 		return x.Home
 	}
 	return ""
+}
+
+func (x *Head) GetWithdrawal() v1.Withdrawal {
+	if x != nil {
+		return x.Withdrawal
+	}
+	return v1.Withdrawal(0)
 }
 
 // A StoredCopy is a copy with a digest of its content.
@@ -340,7 +349,7 @@ var File_chronicle_storage_v1_head_proto protoreflect.FileDescriptor
 
 const file_chronicle_storage_v1_head_proto_rawDesc = "" +
 	"\n" +
-	"\x1fchronicle/storage/v1/head.proto\x12\x14chronicle.storage.v1\x1a\x17chronicle/v1/copy.proto\x1a\x1achronicle/v1/session.proto\"\x8b\x02\n" +
+	"\x1fchronicle/storage/v1/head.proto\x12\x14chronicle.storage.v1\x1a\x17chronicle/v1/copy.proto\x1a\x1achronicle/v1/session.proto\"\xc5\x02\n" +
 	"\x04Head\x12/\n" +
 	"\asession\x18\x01 \x01(\v2\x15.chronicle.v1.SessionR\asession\x128\n" +
 	"\x06copies\x18\x02 \x03(\v2 .chronicle.storage.v1.StoredCopyR\x06copies\x12\x1f\n" +
@@ -349,7 +358,10 @@ const file_chronicle_storage_v1_head_proto_rawDesc = "" +
 	"\adeleted\x18\x04 \x01(\bR\adeleted\x12\"\n" +
 	"\frepositories\x18\x05 \x03(\tR\frepositories\x12%\n" +
 	"\x0efilter_version\x18\x06 \x01(\tR\rfilterVersion\x12\x12\n" +
-	"\x04home\x18\a \x01(\tR\x04home\"L\n" +
+	"\x04home\x18\a \x01(\tR\x04home\x128\n" +
+	"\n" +
+	"withdrawal\x18\b \x01(\x0e2\x18.chronicle.v1.WithdrawalR\n" +
+	"withdrawal\"L\n" +
 	"\n" +
 	"StoredCopy\x12&\n" +
 	"\x04copy\x18\x01 \x01(\v2\x12.chronicle.v1.CopyR\x04copy\x12\x16\n" +
@@ -390,18 +402,20 @@ var file_chronicle_storage_v1_head_proto_goTypes = []any{
 	(*Manifest)(nil),   // 2: chronicle.storage.v1.Manifest
 	(*RowLabel)(nil),   // 3: chronicle.storage.v1.RowLabel
 	(*v1.Session)(nil), // 4: chronicle.v1.Session
-	(*v1.Copy)(nil),    // 5: chronicle.v1.Copy
+	(v1.Withdrawal)(0), // 5: chronicle.v1.Withdrawal
+	(*v1.Copy)(nil),    // 6: chronicle.v1.Copy
 }
 var file_chronicle_storage_v1_head_proto_depIdxs = []int32{
 	4, // 0: chronicle.storage.v1.Head.session:type_name -> chronicle.v1.Session
 	1, // 1: chronicle.storage.v1.Head.copies:type_name -> chronicle.storage.v1.StoredCopy
-	5, // 2: chronicle.storage.v1.StoredCopy.copy:type_name -> chronicle.v1.Copy
-	3, // 3: chronicle.storage.v1.Manifest.labels:type_name -> chronicle.storage.v1.RowLabel
-	4, // [4:4] is the sub-list for method output_type
-	4, // [4:4] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	5, // 2: chronicle.storage.v1.Head.withdrawal:type_name -> chronicle.v1.Withdrawal
+	6, // 3: chronicle.storage.v1.StoredCopy.copy:type_name -> chronicle.v1.Copy
+	3, // 4: chronicle.storage.v1.Manifest.labels:type_name -> chronicle.storage.v1.RowLabel
+	5, // [5:5] is the sub-list for method output_type
+	5, // [5:5] is the sub-list for method input_type
+	5, // [5:5] is the sub-list for extension type_name
+	5, // [5:5] is the sub-list for extension extendee
+	0, // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_chronicle_storage_v1_head_proto_init() }

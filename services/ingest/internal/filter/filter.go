@@ -49,6 +49,8 @@ func (f Filter) Copy(c *chroniclev1.Copy) int32 {
 		Repository: s.GetRepository(), RepositoryHost: s.GetRepositoryHost(), Branch: s.GetBranch(), Cwd: s.GetCwd(),
 		StartTime: valid(s.GetStartTime()), EndTime: valid(s.GetEndTime()), Refs: p.refs(s.GetRefs()),
 	}
+	p.text(&c.Root, limits.Path)
+	c.Repositories, c.Folders = p.list(c.GetRepositories(), limits.Line), p.list(c.GetFolders(), limits.Path)
 	c.Notes = bounded(c.GetNotes())
 	for _, note := range c.GetNotes() {
 		p.labels(&note.Repository, &note.Branch)

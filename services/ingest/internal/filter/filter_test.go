@@ -60,7 +60,7 @@ func TestNoFieldKeepsASecret(t *testing.T) {
 	turn, c, span := &chroniclev1.Turn{}, &chroniclev1.Copy{}, &chroniclev1.Span{}
 	// These name things, so masking them would not do. The service refuses bad ones, or sets them itself.
 	names := []protoreflect.FullName{
-		"chronicle.v1.Copy.source", "chronicle.v1.Copy.machine", "chronicle.v1.Session.id", "chronicle.v1.Session.agent",
+		"chronicle.v1.Copy.source", "chronicle.v1.Copy.machine", "chronicle.v1.Copy.log", "chronicle.v1.Session.id", "chronicle.v1.Session.agent",
 		"chronicle.v1.Span.owner", "chronicle.v1.Span.trace_id", "chronicle.v1.Span.span_id", "chronicle.v1.Span.parent_span_id",
 		"chronicle.v1.Span.session_id", "chronicle.v1.Span.agent",
 	}

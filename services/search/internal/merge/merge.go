@@ -1,105 +1,88 @@
-// Package merge makes one session out of its copies. The result depends only on the copies, never
-// on the order in which they arrived.
+// Package merge makes one session out of its copies, and one copy out of the uploads of its log. The
+// session depends only on the copies, never on the order in which they arrived.
 //
-// The richest copy, and among equals the one with the latest event, fixes the list of turns. The
-// others add only what it lacks: missing fields, and turns after its end. Usage is never added
-// across copies.
+// It has the union of their turns, in order of time. Where several have the same turn, the richest
+// fixes it and the others add only missing fields, so its usage counts once.
 package merge
 
 import (
 	"cmp"
 	"slices"
-	"sort"
-	"time"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 )
 
-// slack is how far two sources' clocks for one event may differ, in milliseconds.
-const slack = int64(time.Second / time.Millisecond)
-
 // A Merge merges one session. Call Turn for each of Slots, in order, and then Session.
 type Merge struct {
-	slots     [][]uint64
+	slots     []*Slot
 	described *chroniclev1.Session
-	// placeless is true if the leading copy's source knows no repository or branch.
-	placeless bool
-	// notes has the annotations' notes on each turn, by the hash of its leading version.
-	notes  map[uint64][]*chroniclev1.TurnNote
-	totals totals
+	places    places
+	totals    totals
 }
 
-// New lines up the turns of copies. timeOf gives a turn's time in Unix milliseconds, or false
-// if the turn is lost.
-func New(copies []*chroniclev1.Copy, timeOf func(hash uint64) (int64, bool)) *Merge {
+// NeedsDetail reports whether merging some copies takes whole outlines, and not only each turn's start and repository.
+func NeedsDetail(copies []*chroniclev1.Copy) bool {
+	withTurns := slices.DeleteFunc(slices.Clone(copies), func(c *chroniclev1.Copy) bool { return len(c.GetTurnHashes()) == 0 })
+	return len(withTurns) > 1 || len(withTurns) == 1 && len(withTurns[0].GetAbandonedTurnHashes()) > 0
+}
+
+// New lines up the turns of copies.
+func New(copies []*chroniclev1.Copy, outlines Outlines) *Merge {
 	copies = slices.Clone(copies)
 	slices.SortFunc(copies, func(a, b *chroniclev1.Copy) int {
 		return cmp.Or(
 			cmp.Compare(b.GetFidelity(), a.GetFidelity()),
-			b.GetSession().GetEndTime().AsTime().Compare(a.GetSession().GetEndTime().AsTime()),
+			compareEnds(b, a),
 			len(b.GetTurnHashes())-len(a.GetTurnHashes()),
-			cmp.Compare(a.GetSource(), b.GetSource()),
-			cmp.Compare(a.GetMachine(), b.GetMachine()),
+			CompareNames(a, b),
 		)
 	})
-	placeless := len(copies) > 1 && copies[0].GetSession().GetRepository()+copies[0].GetSession().GetBranch() == ""
-	slots := align(copies, timeOf)
-	return &Merge{slots: slots, described: describe(copies), placeless: placeless, notes: assignNotes(copies, slots, timeOf)}
+	all := align(copies, outlines)
+	assignNotes(copies, all)
+	slots := conversation(all)
+	return &Merge{slots: slots, described: describe(copies, slots), places: survey(copies, outlines)}
 }
 
-// Slots returns, for each turn of the session, the hashes of its versions, the leading one first.
-func (m *Merge) Slots() [][]uint64 { return m.slots }
+// CompareNames orders copies by source, machine and log.
+func CompareNames(a, b *chroniclev1.Copy) int {
+	return cmp.Or(cmp.Compare(a.GetSource(), b.GetSource()), cmp.Compare(a.GetMachine(), b.GetMachine()), cmp.Compare(a.GetLog(), b.GetLog()))
+}
+
+// Slots returns the turns of the session.
+func (m *Merge) Slots() []*Slot { return m.slots }
 
 // Described returns what the copies say of the session as a whole, before any turn is counted.
 func (m *Merge) Described() *chroniclev1.Session { return m.described }
 
-// Turn merges the versions of one turn, which it looks up in turns. It returns the leading version
+// Turn merges one turn from the slot's Hashes, which it looks up in turns. It returns the leading version
 // itself if the others add nothing, a new turn with no hash if they do, and nil if it is lost.
-func (m *Merge) Turn(slot []uint64, turns map[uint64]*chroniclev1.Turn) *chroniclev1.Turn {
-	turn := turns[slot[0]]
+func (m *Merge) Turn(slot *Slot, turns map[uint64]*chroniclev1.Turn) *chroniclev1.Turn {
+	turn := m.filled(slot, turns)
 	if turn == nil {
 		return nil
 	}
-	for _, hash := range slot[1:] {
-		turn = fill(turn, turns[hash])
+	var abandoned []*chroniclev1.Turn
+	for _, other := range slot.pays {
+		abandoned = append(abandoned, m.filled(other, turns))
 	}
-	if m.placeless {
+	if turn = charge(turn, abandoned); m.places.placeless {
 		turn = locate(turn, m.described)
 	}
-	turn = annotate(turn, m.notes[slot[0]])
+	turn = annotate(turn, slot.notes)
 	m.totals.add(turn)
 	return turn
 }
 
-// align puts each turn of each later copy with the turn that was under way at its time, or at the
-// end if it came after everything so far.
-func align(copies []*chroniclev1.Copy, timeOf func(uint64) (int64, bool)) [][]uint64 {
-	var slots [][]uint64
-	var starts []int64
-	var end int64
-	seen := map[uint64]bool{}
-	for _, c := range copies {
-		known, knownEnd := len(slots), end
-		for _, hash := range c.GetTurnHashes() {
-			at, ok := timeOf(hash)
-			if !ok || seen[hash] {
-				continue
-			}
-			seen[hash] = true
-			if known == 0 || at > knownEnd+slack {
-				slots, starts = append(slots, []uint64{hash}), append(starts, at)
-				end = max(end, at, c.GetSession().GetEndTime().AsTime().UnixMilli())
-				continue
-			}
-			// The turn may be the one under way or, given the clocks, the next. fill tells them apart by prompt.
-			next := sort.Search(known, func(i int) bool { return starts[i] > at })
-			if next > 0 {
-				slots[next-1] = append(slots[next-1], hash)
-			}
-			if next < known && starts[next] <= at+slack {
-				slots[next] = append(slots[next], hash)
-			}
-		}
+func (m *Merge) filled(slot *Slot, turns map[uint64]*chroniclev1.Turn) *chroniclev1.Turn {
+	turn, except := turns[slot.lead().hash], ownFields
+	if turn == nil {
+		return nil
 	}
-	return slots
+	if m.places.aware[slot.lead().from] && turn.GetRepository() == "" {
+		except = ownFieldsAndPlace
+	}
+	for _, v := range slot.versions[1:] {
+		turn = fill(turn, turns[v.hash], except)
+	}
+	return turn
 }

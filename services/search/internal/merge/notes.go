@@ -12,39 +12,26 @@ import (
 )
 
 // assignNotes gives each of the annotations' notes to the turn that was under way at its time.
-// The result is keyed by the hash of that turn's leading version.
-func assignNotes(copies []*chroniclev1.Copy, slots [][]uint64, timeOf func(uint64) (int64, bool)) map[uint64][]*chroniclev1.TurnNote {
+func assignNotes(copies []*chroniclev1.Copy, slots []*Slot) {
 	var notes []*chroniclev1.TurnNote
 	for _, c := range copies {
 		notes = append(notes, c.GetNotes()...)
 	}
 	if len(notes) == 0 {
-		return nil
+		return
 	}
-	type start struct {
-		at   int64
-		hash uint64
-	}
-	starts := make([]start, len(slots))
-	for i, slot := range slots {
-		starts[i].hash = slot[0]
-		starts[i].at, _ = timeOf(slot[0])
-	}
-	slices.SortStableFunc(starts, func(a, b start) int { return cmp.Compare(a.at, b.at) })
-
-	assigned := map[uint64][]*chroniclev1.TurnNote{}
+	slots = slices.SortedStableFunc(slices.Values(slots), func(a, b *Slot) int { return cmp.Compare(startOf(a), startOf(b)) })
 	for _, note := range notes {
 		at := note.GetTurnTime().AsTime().UnixMilli()
-		i := sort.Search(len(starts), func(i int) bool { return starts[i].at >= at })
+		i := sort.Search(len(slots), func(i int) bool { return startOf(slots[i]) >= at })
 		// The note may go by the clock of another source than the leading one.
-		if i == len(starts) || starts[i].at > at+slack {
+		if i == len(slots) || startOf(slots[i]) > at+slack {
 			i--
 		}
 		if i >= 0 {
-			assigned[starts[i].hash] = append(assigned[starts[i].hash], note)
+			slots[i].notes = append(slots[i].notes, note)
 		}
 	}
-	return assigned
 }
 
 // annotate returns a turn with what the notes add, and no hash. Without notes it returns the turn itself.

@@ -25,7 +25,7 @@ var computedFields = map[protoreflect.Name]bool{
 	"checkpoints": true, "resume_command": true, "resume_hint": true,
 }
 
-func describe(copies []*chroniclev1.Copy) *chroniclev1.Session {
+func describe(copies []*chroniclev1.Copy, slots []*Slot) *chroniclev1.Session {
 	session := &chroniclev1.Session{}
 	var known refs.Set
 	for _, c := range copies {
@@ -33,6 +33,10 @@ func describe(copies []*chroniclev1.Copy) *chroniclev1.Session {
 		known.Add(c.GetSession().GetRefs()...)
 	}
 	session.Refs = known.List()
+	for _, slot := range slots {
+		log := slot.lead().from.GetSession()
+		session.StartTime, session.EndTime = earlier(session.GetStartTime(), log.GetStartTime()), later(session.GetEndTime(), log.GetEndTime())
+	}
 	return session
 }
 

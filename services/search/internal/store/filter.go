@@ -13,7 +13,8 @@ type Filter struct {
 	Shared *Shared
 	// Since and Until bound a turn's time, to the millisecond. Until is excluded.
 	Since, Until time.Time
-	// Repository is in lower case. It matches a turn's repository in any case, whole or from a slash on.
+	// Repository is in lower case. It matches a turn's repository in any case, whole or from a slash on,
+	// and the name of the folder of a turn that has none.
 	Repository string
 	Branch     string
 	Agent      string

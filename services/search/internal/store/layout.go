@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
@@ -16,9 +15,6 @@ import (
 
 // window is the number of turns in memory at once, however long the session is.
 const window = 256
-
-// mixedVersions is the filter version of a head whose texts went through different filters.
-const mixedVersions = "mixed"
 
 // A layout brings a session's rows in line with its copies.
 type layout struct {
@@ -38,13 +34,23 @@ func (l *layout) state(hash uint64) (RowState, bool) {
 
 // replacesRows reports whether the write has other content for a row than is stored. Copies
 // share rows, so that can be so even when the write's own copy is unchanged.
-func (l *layout) replacesRows() bool {
-	for _, hash := range l.write.copy.GetTurnHashes() {
+func (l *layout) replacesRows(c *chroniclev1.Copy) bool {
+	for _, hash := range c.GetTurnHashes() {
 		if row, ok := l.write.rows[hash]; ok && row.Digest != l.states[hash].Digest {
 			return true
 		}
 	}
 	return false
+}
+
+// withDigest returns a copy, all of whose turns are stored or in the write, as a head keeps it.
+func (l *layout) withDigest(c *chroniclev1.Copy) *storagev1.StoredCopy {
+	digests := []uint64{Digest(c)}
+	for _, hash := range c.GetTurnHashes() {
+		state, _ := l.state(hash)
+		digests = append(digests, state.Digest)
+	}
+	return &storagev1.StoredCopy{Copy: c, Digest: DigestOf(digests...)}
 }
 
 func (l *layout) stage(ctx context.Context) error {
@@ -59,17 +65,19 @@ func (l *layout) stage(ctx context.Context) error {
 }
 
 // lay merges the copies, places the merged turns, keeps the copies' other turns as spares and deletes the rest.
-func (l *layout) lay(ctx context.Context, key Key, stored []*storagev1.StoredCopy) (*storagev1.Head, error) {
-	head := &storagev1.Head{Copies: stored}
+func (l *layout) lay(ctx context.Context, old *storagev1.Head, stored []*storagev1.StoredCopy) (*storagev1.Head, error) {
+	key, head := KeyOf(old.GetSession()), &storagev1.Head{Copies: stored, Deleted: old.GetDeleted(), Withdrawal: old.GetWithdrawal()}
 	copies := make([]*chroniclev1.Copy, len(stored))
 	for i, c := range stored {
 		copies[i] = c.GetCopy()
 	}
-	merged := merge.New(copies, func(hash uint64) (int64, bool) {
-		state, ok := l.state(hash)
-		return state.Time, ok
-	})
-	head.Home = l.home(copies)
+	detailed := merge.NeedsDetail(copies)
+	outlines, err := l.outlines(ctx, func(uint64) bool { return detailed }, copies...)
+	if err != nil {
+		return nil, err
+	}
+	merged := merge.New(copies, outlines)
+	head.Home = merged.Home()
 	if err := l.place(ctx, head, merged); err != nil {
 		return nil, err
 	}
@@ -84,7 +92,11 @@ func (l *layout) place(ctx context.Context, head *storagev1.Head, merged *merge.
 	// What the session has apart from its turns is indexed with its first searchable turn.
 	pending := document.Of(slices.Values(document.SessionPassages(merged.Described())))
 	for slots := range slices.Chunk(merged.Slots(), window) {
-		turns, err := l.load(ctx, slices.Concat(slots...))
+		var hashes []uint64
+		for _, slot := range slots {
+			hashes = append(hashes, slot.Hashes()...)
+		}
+		turns, err := l.load(ctx, hashes)
 		if err != nil {
 			return err
 		}
@@ -100,7 +112,11 @@ func (l *layout) place(ctx context.Context, head *storagev1.Head, merged *merge.
 			if !turn.GetChronicleOnly() {
 				extra, pending = pending, extra
 			}
-			if err := l.placeTurn(ctx, turn, int32(len(head.GetTurnHashes())), agent, head.GetHome(), extra); err != nil {
+			at := placement{position: int32(len(head.GetTurnHashes())), agent: agent, home: head.GetHome(), extra: extra}
+			if turn.GetRepository() == "" {
+				at.folder = strings.ToLower(slot.Folder())
+			}
+			if err := l.placeTurn(ctx, turn, at); err != nil {
 				return err
 			}
 			head.TurnHashes = append(head.TurnHashes, turn.GetHash())
@@ -109,15 +125,23 @@ func (l *layout) place(ctx context.Context, head *storagev1.Head, merged *merge.
 	return nil
 }
 
-func placementOf(position int32, agent, home string, extra document.Document) uint64 {
-	return DigestOf(uint64(position), xxhash.Sum64String(agent+"\n"+home+"\n"+extra[0]+extra[1]+extra[2]+extra[3])) | 1
+// A placement is what a row has from its session.
+type placement struct {
+	position    int32
+	agent, home string
+	// folder stands in for the repository of a turn that has none.
+	folder string
+	extra  document.Document
 }
 
-func (l *layout) placeTurn(ctx context.Context, turn *chroniclev1.Turn, position int32, agent, home string, extra document.Document) error {
-	placement := placementOf(position, agent, home, extra)
+func (p placement) digest() uint64 {
+	return DigestOf(uint64(p.position), xxhash.Sum64String(p.agent+"\n"+p.home+"\n"+p.extra[0]+p.extra[1]+p.extra[2]+p.extra[3]+p.folder)) | 1
+}
+
+func (l *layout) placeTurn(ctx context.Context, turn *chroniclev1.Turn, at placement) error {
 	stored, known := l.states[turn.GetHash()]
 	prepared, fresh := l.write.rows[turn.GetHash()]
-	if known && stored.Placement == placement && (!fresh || prepared.Digest == stored.Digest) {
+	if known && stored.Placement == at.digest() && (!fresh || prepared.Digest == stored.Digest) {
 		return nil
 	}
 	if !fresh {
@@ -127,12 +151,15 @@ func (l *layout) placeTurn(ctx context.Context, turn *chroniclev1.Turn, position
 		}
 	}
 	row := *prepared
-	row.Position, row.Placement, row.Agent, row.Home = position, placement, agent, home
+	row.Position, row.Placement, row.Agent, row.Home = at.position, at.digest(), at.agent, at.home
+	if at.folder != "" {
+		row.Repository = folderPrefix + at.folder
+	}
 	own, analysed := l.write.documents[row.Digest]
 	if !analysed {
 		own = documentOf(turn)
 	}
-	row.Document = own.Join(extra)
+	row.Document = own.Join(at.extra)
 	return l.rows.Put(ctx, &row)
 }
 
@@ -196,22 +223,6 @@ func (l *layout) load(ctx context.Context, hashes []uint64) (map[uint64]*chronic
 	return turns, err
 }
 
-// home returns the only repository that the copies worked in, or "".
-func (l *layout) home(copies []*chroniclev1.Copy) string {
-	repositories := map[string]bool{}
-	for _, c := range copies {
-		repositories[strings.ToLower(c.GetSession().GetRepository())] = true
-		for _, hash := range c.GetTurnHashes() {
-			state, _ := l.state(hash)
-			repositories[state.Repository] = true
-		}
-	}
-	if delete(repositories, ""); len(repositories) != 1 {
-		return ""
-	}
-	return slices.Collect(maps.Keys(repositories))[0]
-}
-
 func (l *layout) filterVersion(copies []*chroniclev1.Copy) string {
 	var version string
 	for i, c := range copies {
@@ -223,7 +234,7 @@ func (l *layout) filterVersion(copies []*chroniclev1.Copy) string {
 			return ok && state.FilterVersion != version
 		}
 		if c.GetFilterVersion() != version || slices.ContainsFunc(c.GetTurnHashes(), differs) {
-			return mixedVersions
+			return merge.MixedVersions
 		}
 	}
 	return version

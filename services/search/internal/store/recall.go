@@ -109,10 +109,10 @@ func RestoreRow(head *storagev1.Head, position int32, body []byte, state RowStat
 	for _, stored := range head.GetCopies() {
 		copies = append(copies, stored.GetCopy())
 	}
-	described := merge.New(copies, func(uint64) (int64, bool) { return 0, false }).Described()
+	described := merge.New(copies, nil).Described()
 	row := &Row{RowState: state, Turn: turn, Body: body, Position: position, Agent: described.GetAgent(), Home: head.GetHome()}
 	for _, extra := range []document.Document{{}, document.Of(slices.Values(document.SessionPassages(described)))} {
-		if placementOf(position, row.Agent, row.Home, extra) == state.Placement {
+		if (placement{position, row.Agent, row.Home, state.folder(), extra}).digest() == state.Placement {
 			row.Document = documentOf(turn).Join(extra)
 			return row, nil
 		}

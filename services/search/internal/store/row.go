@@ -39,8 +39,28 @@ type RowState struct {
 	Time int64
 	// FilterVersion is the turn's.
 	FilterVersion string
-	// Repository, in lower case, and Branch are the turn's.
+	// Repository, in lower case, and Branch are the turn's. A placed row whose turn has no repository
+	// has folderPrefix and the name of its folder, which a Filter matches as it does a repository's name.
 	Repository, Branch string
+}
+
+// folderPrefix takes the place of a repository's owner, and cannot be one.
+const folderPrefix = "(folder)/"
+
+// repository returns the turn's own repository, in lower case.
+func (s RowState) repository() string {
+	if strings.HasPrefix(s.Repository, folderPrefix) {
+		return ""
+	}
+	return s.Repository
+}
+
+// folder returns the name that stands in for the turn's repository, if any does.
+func (s RowState) folder() string {
+	if name, ok := strings.CutPrefix(s.Repository, folderPrefix); ok {
+		return name
+	}
+	return ""
 }
 
 // StateOf returns the state of a spare that holds a turn, whose encoding is body.

@@ -3,7 +3,7 @@
 // engine to it.
 //
 // A session is a head and a set of turn rows. The head lists the session's copies, one for each
-// source and machine, and the session that they merge into. A row holds one turn under its hash.
+// source, machine and log, and the session that they merge into. A row holds one turn under its hash.
 // It is placed, and so visible and searchable, if the merged session lists it; otherwise it is a
 // spare that only some copy lists, or that was staged for an upload still to come. Apply works out
 // every change to heads and rows, so an engine has only to keep them.
@@ -28,6 +28,8 @@ var (
 	ErrUnavailable = errors.New("the store is unavailable")
 	// ErrSilent is the ErrUnavailable of an engine that takes requests and does not answer them.
 	ErrSilent = fmt.Errorf("%w: the engine has stopped answering", ErrUnavailable)
+	// ErrFull is the ErrUnavailable of a store that can be read, and has no room for a write.
+	ErrFull = fmt.Errorf("%w: the disk is full", ErrUnavailable)
 	// ErrCorrupt means that what is stored cannot be read.
 	ErrCorrupt = errors.New("the store is damaged")
 )
@@ -50,10 +52,10 @@ type Store interface {
 
 	// Remove deletes sessions with all their copies and text, and returns how many were visible.
 	// With tombstone, each id refuses every later write, whether or not it was there. Without, an
-	// existing tombstone stays. The next read sees the removal.
+	// existing tombstone or withdrawal stays. The next read sees the removal.
 	Remove(ctx context.Context, owner string, ids []string, tombstone bool) (int, error)
 
-	// Erase removes everything of an owner's, tombstones too, and returns how many sessions were visible.
+	// Erase removes everything of an owner's, tombstones and withdrawals too, and returns how many sessions were visible.
 	Erase(ctx context.Context, owner string) (int, error)
 
 	// Expire removes up to limit sessions, of any owner, that have copies and ended before the

@@ -16,6 +16,9 @@ type Write struct {
 	// IfAbsent skips the write if there is a stored copy at all.
 	IfAbsent bool
 
+	// withdrawal is set if that is all that the write records.
+	withdrawal chroniclev1.Withdrawal
+
 	copy      *chroniclev1.Copy
 	staged    bool
 	rows      map[uint64]*Row
@@ -44,6 +47,14 @@ func NewWrite(owner string, upload *chroniclev1.Upload) (*Write, error) {
 	}
 	return w, nil
 }
+
+// NewWithdrawal prepares a write that records a withdrawal, or its undoing, and removes nothing.
+func NewWithdrawal(key Key, withdrawal chroniclev1.Withdrawal) *Write {
+	return &Write{Key: key, withdrawal: withdrawal}
+}
+
+// conditional reports whether the writer has read the stored copy, and has worked out all that it is to be.
+func (w *Write) conditional() bool { return w.IfDigest != 0 || w.IfAbsent }
 
 func documentOf(turn *chroniclev1.Turn) document.Document {
 	if turn.GetChronicleOnly() {

@@ -140,7 +140,7 @@ func (b *batch) writeHeads(ctx context.Context, drafts []*draft) error {
 	var written []*draft
 	for _, d := range drafts {
 		var document any = d.stored
-		if d.stored.DirtyUntil == 0 && len(d.states) == 0 && len(d.head.GetCopies()) == 0 && !d.head.GetDeleted() {
+		if d.stored.DirtyUntil == 0 && len(d.states) == 0 && store.IsBlank(d.head) {
 			if document = nil; d.revision == (revision{}) {
 				continue
 			}

@@ -42,17 +42,17 @@ func TestFaults(t *testing.T) {
 	s.lease = 200 * time.Millisecond
 	kept, dropped := storetest.Turn(0, "keep this"), storetest.Turn(1, "the zeppelin")
 	before, after := []string{"keep this", "the zeppelin"}, []string{"keep this", "the gondola", "and more"}
-	rewind := storetest.Log("a", kept, storetest.Turn(2, "the gondola"), storetest.Turn(3, "and more"))
+	update := storetest.Log("a", kept, storetest.Turn(1, "the gondola"), storetest.Turn(3, "and more"))
 	rows, dirty := term("kind", kindTurn), bound("dirty_until", "gt", 0)
 
-	// A rewind takes all five steps of a change.
+	// Replacing a turn takes all five steps of a change.
 	for name, f := range map[string]fault{"down": down, "busy": busy, "a rejected item": engine.rejectItem} {
 		for step := range 5 {
 			t.Run(fmt.Sprint(name, " at step ", step+1), func(t *testing.T) {
 				owner := storetest.New(t, direct)
 				owner.Put(storetest.Log("a", kept, dropped))
 				engine.set(fromBulk(step, f))
-				require.ErrorIs(t, tryPut(owner, s, rewind), store.ErrUnavailable)
+				require.ErrorIs(t, tryPut(owner, s, update), store.ErrUnavailable)
 				want, hidden := before, "gondola"
 				if step > 2 {
 					want, hidden = after, "zeppelin"
@@ -65,7 +65,7 @@ func TestFaults(t *testing.T) {
 				require.NoError(t, direct.Sweep(t.Context()))
 				assert.Zero(t, count(owner, direct, dirty))
 				assert.Equal(t, len(want), count(owner, direct, rows))
-				owner.Put(rewind)
+				owner.Put(update)
 				assert.Equal(t, after, owner.Prompts("a"))
 			})
 		}
@@ -73,7 +73,7 @@ func TestFaults(t *testing.T) {
 
 	t.Run("a retry finishes an interrupted deletion", func(t *testing.T) {
 		owner := storetest.New(t, direct)
-		owner.Put(rewind)
+		owner.Put(update)
 		engine.set(fromBulk(1, down))
 		_, err := s.Remove(t.Context(), owner.Owner, []string{"a"}, true)
 		require.ErrorIs(t, err, store.ErrUnavailable)
@@ -94,7 +94,7 @@ func TestFaults(t *testing.T) {
 		}))
 		slow := open(t, settings)
 		slow.lease = 2 * time.Second
-		require.NoError(t, tryPut(owner, slow, rewind))
+		require.NoError(t, tryPut(owner, slow, update))
 		assert.Empty(t, owner.Listed())
 		assert.Zero(t, count(owner, direct, rows))
 	})
@@ -141,7 +141,7 @@ func TestFaults(t *testing.T) {
 		owner := storetest.New(t, direct)
 		owner.Put(storetest.Log("a", kept))
 		require.NoError(t, direct.do(t.Context(), esapi.IndicesAddBlockRequest{Index: []string{s.sessions}, Block: "write"}, nil))
-		assert.ErrorIs(t, tryPut(owner, direct, rewind), store.ErrUnavailable)
+		assert.ErrorIs(t, tryPut(owner, direct, update), store.ErrUnavailable)
 		assert.Equal(t, []string{"a"}, owner.Found("keep"))
 	})
 }

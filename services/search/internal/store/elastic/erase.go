@@ -55,11 +55,12 @@ func (s *Store) Expire(ctx context.Context, before time.Time, limit int) ([]stor
 			return d.repair(ctx)
 		}
 		expired[d.key] = true
-		return d.relay(ctx, store.NewHead(d.key))
+		return d.relay(ctx, store.Emptied(d.head))
 	}})
 	if err != nil {
 		return nil, err
 	}
+	s.expungeLater()
 	keys := slices.Collect(maps.Keys(expired))
 	return keys, errors.Join(s.refresh(ctx, s.sessions), s.dropSpansOf(ctx, keys))
 }

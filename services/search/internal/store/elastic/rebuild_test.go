@@ -104,4 +104,7 @@ func TestExpungeWaitsAndThenMerges(t *testing.T) {
 	s.erasedAt.Store(time.Now().Add(-expungeDelay).UnixMilli())
 	require.NoError(t, s.Expunge(t.Context()))
 	assert.Zero(t, s.erasedAt.Load())
+
+	storetest.New(t, s).Delete("a")
+	assert.WithinDuration(t, time.Now().Add(removalDelay), time.UnixMilli(s.erasedAt.Load()).Add(expungeDelay), time.Hour)
 }

@@ -62,15 +62,24 @@ func (s *Store) Remove(ctx context.Context, owner string, ids []string, tombston
 		if d.stored.Visible {
 			visible[d.key] = true
 		}
-		if tombstone || d.head.GetDeleted() {
+		if tombstone {
 			return d.relay(ctx, store.Tombstone(d.key))
 		}
-		return d.relay(ctx, store.NewHead(d.key))
+		return d.relay(ctx, store.Emptied(d.head))
 	}})
 	if err != nil {
 		return 0, err
 	}
+	s.expungeLater()
 	return len(visible), errors.Join(s.refresh(ctx, s.sessions), s.dropSpansOf(ctx, keys))
+}
+
+// removalDelay is how long the text of a removed session may stay in the engine's files. Expunging can
+// rewrite much of an index, so the removals of a day share one.
+const removalDelay = 24 * time.Hour
+
+func (s *Store) expungeLater() {
+	s.erasedAt.CompareAndSwap(0, time.Now().Add(removalDelay-expungeDelay).UnixMilli())
 }
 
 // sweepPage is how many sessions Sweep repairs at a time.

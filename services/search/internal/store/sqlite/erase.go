@@ -20,7 +20,7 @@ func (s *Store) Erase(ctx context.Context, owner string) (removed int, err error
 		if err := t.exec(`DELETE FROM spans WHERE owner = ?`, owner); err != nil {
 			return err
 		}
-		// What is left is tombstones.
+		// What is left is tombstones and withdrawals.
 		if err := t.exec(`DELETE FROM heads WHERE pk IN (SELECT pk FROM sessions WHERE owner = ?)`, owner); err != nil {
 			return err
 		}

@@ -16,7 +16,10 @@ import (
 var schema string
 
 // migrations takes a database from each format version to the next. Only ever append to it.
-var migrations = []string{schema, spansSchema, vectorsSchema, meterSchema}
+var migrations = []string{schema, spansSchema, vectorsSchema, meterSchema, mergeAgain}
+
+// mergeAgain has every session merged from its copies again, which brings back the turns that only a second machine had.
+const mergeAgain = `UPDATE meta SET value = 0 WHERE key = 'analyzer'`
 
 // prepare brings the format, the index and the tombstones up to date. When they are, it writes nothing.
 func (s *Store) prepare(ctx context.Context) error {

@@ -124,5 +124,8 @@ func (t *txn) readable(ctx context.Context, pk int64) ([]*store.Write, error) {
 		}
 		writes = append(writes, w)
 	}
+	if withdrawal := head.GetWithdrawal(); withdrawal != chroniclev1.Withdrawal_WITHDRAWAL_UNSPECIFIED {
+		writes = append(writes, store.NewWithdrawal(store.KeyOf(head.GetSession()), withdrawal))
+	}
 	return writes, nil
 }

@@ -32,7 +32,9 @@ var _ store.Store = (*Store)(nil)
 // Open opens the store at path, creating it or bringing it up to date as needed.
 func Open(ctx context.Context, path string) (*Store, error) {
 	s, err := openFile(ctx, path)
-	if err == nil {
+	if errors.Is(err, store.ErrFull) {
+		return openFull(ctx, path, err)
+	} else if err == nil {
 		s.discardOutdated()
 	}
 	return s, err
@@ -119,10 +121,13 @@ func classify(err error) error {
 	if !errors.As(err, &cause) || errors.Is(err, store.ErrCorrupt) || errors.Is(err, store.ErrUnavailable) {
 		return err
 	}
+	if cause.Code() == sqlite3.SQLITE_FULL || cause.Code() == sqlite3.SQLITE_IOERR_SHMSIZE {
+		return store.ErrFull
+	}
 	switch cause.Code() & 0xff {
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
 		return fmt.Errorf("%w: %w", store.ErrCorrupt, err)
-	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY:
+	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY:
 		return fmt.Errorf("%w: %w", store.ErrUnavailable, err)
 	}
 	return err

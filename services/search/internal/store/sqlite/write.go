@@ -84,10 +84,13 @@ func (t *txn) remove(ctx context.Context, keys []store.Key, tombstone bool) (rem
 		if _, err := store.Relay(ctx, store.NewHead(key), &rows{t: t, pk: pk}); err != nil {
 			return 0, err
 		}
-		if tombstone {
+		switch left := store.Emptied(head); {
+		case tombstone:
 			err = t.saveHead(pk, store.Tombstone(key))
-		} else {
+		case store.IsBlank(left):
 			err = errors.Join(t.exec(`DELETE FROM heads WHERE pk = ?`, pk), t.exec(`DELETE FROM sessions WHERE pk = ?`, pk))
+		default:
+			err = t.saveHead(pk, left)
 		}
 		if err != nil {
 			return 0, err

@@ -90,16 +90,6 @@ var copyTests = map[string]func(*Fixture){
 		f.Put(upload)
 		assert.Equal(f, []string{"a"}, f.Found("arrival"))
 	},
-	"a machine replaces its own copy, which is how a rewind arrives": func(f *Fixture) {
-		kept, dropped := Turn(0, "keep this"), Turn(5, "abandon the zeppelin")
-		f.Put(Log("a", kept, dropped))
-		f.Put(Log("a", kept, Turn(2, "take the gondola")))
-		assert.Equal(f, []string{"keep this", "take the gondola"}, f.scanned(f.all()))
-		assert.Empty(f, f.Found("zeppelin"))
-		left, err := f.Store.Turns(f.Context(), f.key("a"), []uint64{dropped.GetHash()})
-		require.NoError(f, err)
-		assert.Empty(f, left)
-	},
 	"one id under two owners is two sessions": func(f *Fixture) {
 		other := New(f.T, f.Store)
 		turn := Turn(0, "the marmot")

@@ -26,7 +26,7 @@ func sighting(id, machine string, state chroniclev1.PullRequestState, at time.Ti
 }
 
 var mergeTests = map[string]func(*Fixture){
-	"the richest copy fixes the turns, and others add fields and later turns": func(f *Fixture) {
+	"the richest copy fixes a turn, and others add fields and further turns": func(f *Fixture) {
 		f.Put(Log("a", Turn(0, "one"), Turn(2, "two", answering("from the log"))))
 		index := indexOf("a", Turn(0, "one", answering("a walrus")), Turn(1, "rewound"), Turn(2, "two", answering("from the index")), Turn(9, "later"))
 		index.Copy.Session.Repository, index.Copy.Session.Cwd = "acme/other", "/src/shop"
@@ -41,13 +41,14 @@ var mergeTests = map[string]func(*Fixture){
 		assert.Equal(f, []string{"a"}, f.Found("walrus"))
 		assert.Empty(f, f.Found("rewound"))
 	},
-	"among equals the latest event wins": func(f *Fixture) {
-		shared := Turn(0, "one")
-		f.Put(from("log", "desk", chroniclev1.Fidelity_FIDELITY_LOG, Log("a", shared, Turn(5, "the new way"))))
-		f.Put(Log("a", shared, Turn(1, "the old way", answering("stale"))))
+	"a turn outside any repository takes none from another copy": func(f *Fixture) {
+		f.Put(Log("a", Turn(0, "one"), Turn(1, "two", on("", ""))), indexOf("a", Turn(0, "one"), Turn(1, "two")))
 		_, turns := f.Get("a")
-		assert.Equal(f, []string{"one", "the new way"}, f.Prompts("a"))
-		assert.Empty(f, turns[0].GetResponse())
+		assert.Empty(f, turns[1].GetRepository())
+	},
+	"a poorer source adds no turn for what happened within another": func(f *Fixture) {
+		f.Put(Log("a", Turn(0, "one", until(5), costing(10))), indexOf("a", Turn(0, "one", costing(4)), Turn(2, "a subagent's task", costing(6))))
+		f.assertHas(10, "one")
 	},
 	"usage is never added across copies": func(f *Fixture) {
 		f.Put(Log("a", Turn(0, "one", costing(100)), Turn(1, "two")))

@@ -93,7 +93,7 @@ var recallTests = map[string]func(*Fixture){
 	"vectors that come too late are dropped": func(f *Fixture) {
 		f.Put(Log("a", Turn(0, "rewound")), Log("b", Turn(2, "deleted")))
 		late := f.pending("m")
-		f.Put(Log("a", Turn(1, "instead")))
+		f.Put(Log("a", Turn(0, "instead")))
 		f.Delete("b")
 		require.Zero(f, f.embed("m", late))
 		require.Empty(f, f.vectors("m", f.all()))

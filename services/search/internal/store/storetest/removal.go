@@ -59,6 +59,26 @@ var removalTests = map[string]func(*Fixture){
 		f.Put(Log("a", turn), Log("b", turn))
 		assert.Equal(f, []string{"a"}, f.Found("pelican"))
 	},
+	"a withdrawal refuses uploads before and after the session's removal, until it is undone": func(f *Fixture) {
+		turn := Turn(0, "pelican")
+		record := func(withdrawal chroniclev1.Withdrawal) {
+			_, err := f.Store.Put(f.Context(), []*store.Write{store.NewWithdrawal(f.key("a"), withdrawal)}, store.PutOptions{})
+			require.NoError(f, err)
+		}
+		f.Put(Log("a", turn))
+		record(chroniclev1.Withdrawal_WITHDRAWAL_IN_FORCE)
+		assert.True(f, f.Put(Log("a", turn, Turn(1, "more"))).GetWithdrawn())
+		assert.Equal(f, []string{"pelican"}, f.Prompts("a"))
+
+		_, err := f.Store.Remove(f.Context(), f.Owner, []string{"a"}, false)
+		require.NoError(f, err)
+		assert.True(f, f.Put(onMachine("desk", Log("a", turn))).GetWithdrawn())
+		f.assertGone("a", turn)
+
+		record(chroniclev1.Withdrawal_WITHDRAWAL_UNDONE)
+		f.Put(Log("a", turn))
+		assert.Equal(f, []string{"a"}, f.Found("pelican"))
+	},
 	"staged turns go too": func(f *Fixture) {
 		turn := Turn(0, "narwhal")
 		staged := Log("a", turn)

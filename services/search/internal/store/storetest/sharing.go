@@ -41,7 +41,7 @@ var sharingTests = map[string]func(*Fixture){
 		other := New(f.T, f.Store)
 		first := Turn(0, "chore", on("Acme/Shop", "main"))
 		other.Put(
-			Log("inside", first, Turn(1, "chore", on("", ""))), Log("outside", Turn(0, "chore", on("acme/web", "main"))),
+			Log("inside", first), Log("strayed", first, Turn(1, "chore", on("", ""))), Log("outside", Turn(0, "chore", on("acme/web", "main"))),
 			Log("both", Turn(0, "chore", on("acme/secret", "main")), Turn(1, "chore")), Log("nowhere", Turn(0, "chore", on("", ""))),
 		)
 		shared := &store.Shared{Homes: map[store.Home]bool{{Owner: other.Owner, Repository: "acme/shop"}: true}}

@@ -19,7 +19,7 @@ import (
 // one store, which also shows that owners do not see each other.
 func Run(t *testing.T, s store.Store) {
 	for topic, tests := range map[string]map[string]func(*Fixture){
-		"copies": copyTests, "merging": mergeTests, "removal": removalTests, "listing": listTests, "search": searchTests,
+		"copies": copyTests, "merging": mergeTests, "outliving": outlivingTests, "removal": removalTests, "listing": listTests, "search": searchTests,
 		"sharing": sharingTests, "erasure": erasureTests, "spans": spanTests, "recall": recallTests, "totals": totalTests,
 	} {
 		for name, test := range tests {

@@ -100,8 +100,8 @@ var totalTests = map[string]func(*Fixture){
 		f.Put(Log("later", Turn(2*minutesPerWeek, "c", calling("x", 4))))
 		assert.Equal(f, whole, fingerprint())
 
-		f.Put(Log("a", inherited, first))
-		assert.Equal(f, []string{`week 0 copilot-cli "x" from 0: 1 in 1`}, f.summed())
+		f.Put(Log("a", inherited, first, Turn(3, "after a rewind", calling("x", 4))))
+		assert.Equal(f, []string{`week 0 copilot-cli "x" from 0: 7 in 2`}, f.summed())
 		assert.NotContains(f, []uint64{empty, whole}, fingerprint())
 
 		f.Delete("a")
