@@ -49,9 +49,12 @@ func (x *Indexer) loadFrom(path string) *manifest {
 	return m
 }
 
+// version goes up whenever the indexer itself would take more from the same log.
+const version = 1
+
 // stamp changes whenever reading the log again could give another result.
 func (x *Indexer) stamp(source sources.Reader, log sources.Log) uint64 {
-	facts := []int64{int64(source.Version()), int64(x.Keep.Prompt), int64(x.Keep.Response)}
+	facts := []int64{version, int64(source.Version()), int64(x.Keep.Prompt), int64(x.Keep.Response)}
 	return Stamp(append([]string{log.Path}, log.Companions...), facts...)
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -52,6 +53,7 @@ type draft struct {
 	// digests are those of the turns, if the log is being followed.
 	digests []uint64
 	size    int
+	touched *footprint
 }
 
 // storeError marks a failure of the store, which ends the run, as opposed to one of a log.
@@ -89,15 +91,19 @@ func (r *reading) Unchanged(id, stamp string) bool {
 func (r *reading) Remember(id, stamp string) { r.stamps[id] = r.digest(stamp) }
 
 func (r *reading) digest(stamp string) uint32 {
-	return uint32(xxhash.Sum64String(fmt.Sprint(r.source.Version(), r.run.Keep, stamp))) | 1
+	return uint32(xxhash.Sum64String(fmt.Sprint(version, r.source.Version(), r.run.Keep, stamp))) | 1
+}
+
+func (r *reading) draft(id string) *draft {
+	if r.open[id] == nil {
+		r.open[id] = &draft{touched: newFootprint(&r.run.disk)}
+	}
+	return r.open[id]
 }
 
 func (r *reading) Turn(id string, turn *chroniclev1.Turn) error {
-	d := r.open[id]
-	if d == nil {
-		d = &draft{}
-		r.open[id] = d
-	}
+	d := r.draft(id)
+	d.touched.addTurn(turn)
 	size := proto.Size(turn)
 	for ; size > turnBytes && len(turn.GetToolCalls()) > 1; size = proto.Size(turn) {
 		calls := len(turn.GetToolCalls())
@@ -132,7 +138,7 @@ func (r *reading) stage(id string, d *draft) error {
 	}
 	r.run.count(result)
 	r.tail.learn(d.digests, result.GetStagedTurnHashes())
-	*d = draft{staged: append(d.staged, result.GetStagedTurnHashes()...)}
+	*d = draft{staged: append(d.staged, result.GetStagedTurnHashes()...), touched: d.touched}
 	return nil
 }
 
@@ -147,20 +153,30 @@ func (r *reading) upload(session *chroniclev1.Session, fidelity chroniclev1.Fide
 }
 
 func (r *reading) Session(session *chroniclev1.Session, fidelity chroniclev1.Fidelity) error {
-	d := r.open[session.GetId()]
-	if delete(r.open, session.GetId()); d == nil {
-		d = &draft{}
-	}
+	d := r.draft(session.GetId())
+	delete(r.open, session.GetId())
 	if r.tail != nil && len(d.turns) > 0 { // only staging tells what the turns are named
 		if err := r.stage(session.GetId(), d); err != nil {
 			return err
 		}
 	}
 	r.sessions[session.GetId()] = session.GetEndTime().AsTime().UnixMilli()
-	if err := r.run.add(r.ctx, r, r.upload(session, fidelity, d), d.size+proto.Size(session)); err != nil {
+	upload := r.upload(session, fidelity, d)
+	r.describe(upload.GetCopy())
+	d.touched.describe(upload.GetCopy())
+	if err := r.run.add(r.ctx, r, upload, d.size+proto.Size(upload.GetCopy())); err != nil {
 		return storeError{err}
 	}
 	return nil
+}
+
+// describe says in a copy which file it is of, and what read that.
+func (r *reading) describe(c *chroniclev1.Copy) {
+	origin := sources.Origin{Path: r.log.Path}
+	if tracer, ok := r.source.(sources.Tracer); ok {
+		origin = tracer.Origin(r.log)
+	}
+	c.Log, c.Rewind, c.ReaderVersion = strconv.FormatUint(xxhash.Sum64String(origin.Path), 36), origin.Rewind, int32(r.source.Version())
 }
 
 func (r *reading) Damaged(line int, cause string) { r.fault(fmt.Sprintf("line %d: %s", line, cause)) }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"runtime"
 	"sync"
 
@@ -22,12 +21,11 @@ const mostReaders = 4
 type run struct {
 	*Indexer
 	progress func(done, total int)
+	disk     disk
 
-	mu       sync.Mutex
-	manifest *manifest
-	batch    batch
-	// holders has, for each copy, the log with its latest state.
-	holders     map[copyKey]holder
+	mu          sync.Mutex
+	manifest    *manifest
+	batch       batch
 	done, total int
 	masked      int
 	again       []job
@@ -39,17 +37,8 @@ type batch struct {
 	size    int
 }
 
-type copyKey struct{ source, id string }
-
-type holder struct {
-	path string
-	end  int64
-	// inFlight is true if the log's upload was made in this pass.
-	inFlight bool
-}
-
 func newRun(x *Indexer, m *manifest, progress func(done, total int)) *run {
-	return &run{Indexer: x, manifest: m, progress: progress}
+	return &run{Indexer: x, manifest: m, progress: progress, disk: disk{home: x.Machine.Home}}
 }
 
 func (r *run) importAll(ctx context.Context, jobs []job) error {
@@ -68,20 +57,6 @@ func (r *run) importAll(ctx context.Context, jobs []job) error {
 }
 
 func (r *run) pass(ctx context.Context, jobs []job, readers int) error {
-	known := r.holders
-	r.holders = map[copyKey]holder{}
-	for path, e := range r.manifest.Logs {
-		for id, end := range e.Sessions {
-			if key := (copyKey{e.Source, id}); end >= r.holders[key].end {
-				r.holders[key] = holder{path: path, end: end}
-			}
-		}
-	}
-	for key, h := range known {
-		if h.end > r.holders[key].end {
-			r.holders[key] = holder{path: h.path, end: h.end}
-		}
-	}
 	group, reading := errgroup.WithContext(ctx)
 	group.SetLimit(readers)
 	for _, j := range jobs {
@@ -117,30 +92,13 @@ func (r *run) read(ctx context.Context, j job) error {
 func (r *run) add(ctx context.Context, from *reading, upload *chroniclev1.Upload, size int) error {
 	r.mu.Lock()
 	var full batch
-	if r.claim(from, upload.GetCopy().GetSession().GetId()) {
-		from.waiting++
-		r.batch = batch{append(r.batch.uploads, upload), append(r.batch.from, from), r.batch.size + size}
-		if r.batch.size >= limits.PageBytes || len(r.batch.uploads) == limits.BatchUploads {
-			full, r.batch = r.batch, batch{}
-		}
+	from.waiting++
+	r.batch = batch{append(r.batch.uploads, upload), append(r.batch.from, from), r.batch.size + size}
+	if r.batch.size >= limits.PageBytes || len(r.batch.uploads) == limits.BatchUploads {
+		full, r.batch = r.batch, batch{}
 	}
 	r.mu.Unlock()
 	return r.send(ctx, full)
-}
-
-// claim reports whether a log speaks for a session. Where several have it, as a backup and its
-// original do, the one that goes furthest speaks.
-func (r *run) claim(from *reading, id string) bool {
-	key, end := copyKey{from.source.Name(), id}, from.sessions[id]
-	if other, held := r.holders[key]; held && other.path != from.log.Path {
-		if _, err := os.Stat(other.path); err == nil && other.end > end {
-			return false
-		}
-		// Batches land in any order, so this one must follow in a later pass.
-		from.raced = from.raced || other.inFlight && other.end < end
-	}
-	r.holders[key] = holder{path: from.log.Path, end: end, inFlight: true}
-	return true
 }
 
 func (r *run) send(ctx context.Context, b batch) error {

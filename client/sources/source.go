@@ -38,6 +38,19 @@ type Source interface {
 	Recognize(path string, head []byte) (Log, bool)
 }
 
+// A Tracer is a Source whose logs can stand for others, or go on from them.
+type Tracer interface {
+	Origin(log Log) Origin
+}
+
+// An Origin says where the turns that Read sends for a log come from.
+type Origin struct {
+	// Path is the file that has them.
+	Path string
+	// Rewind is set if that file was begun by taking back turns of earlier ones.
+	Rewind *chroniclev1.Rewind
+}
+
 // A Follower is a Source that can read a growing log without starting again each time.
 type Follower interface {
 	Follow(log Log, keep Keep) Tail

@@ -63,6 +63,8 @@ type conversation struct {
 	pending *pendingPrompt
 	// total is the running count of tokens.
 	total [counters]int64
+	// goesOn is true if the count goes on from that of another rollout.
+	goesOn bool
 	// processes are the commands that were still running when their call returned, and polls the calls
 	// that wait for more of their output.
 	processes map[string]*chroniclev1.ToolCall

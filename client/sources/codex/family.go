@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -20,25 +21,37 @@ import (
 
 const uuidLength = 36
 
-// idInName returns the id at the end of a rollout's name, or all of any other name.
-func idInName(path string) string {
+// idsInName returns the ids of the thread and of the rollout, which are the same until the thread is
+// reverted. Any other name than a rollout's is both.
+func idsInName(path string) (thread, rollout string) {
 	name := sources.Stem(path)
-	if strings.HasPrefix(name, "rollout-") && len(name) > uuidLength {
-		return name[len(name)-uuidLength:]
+	if !strings.HasPrefix(name, "rollout-") || len(name) <= uuidLength {
+		return name, name
 	}
-	return name
+	rest, rollout := name[:len(name)-uuidLength], name[len(name)-uuidLength:]
+	if rest, reverted := strings.CutSuffix(rest, "_"); reverted && len(rest) > uuidLength {
+		return rest[len(rest)-uuidLength:], rollout
+	}
+	return rollout, rollout
+}
+
+func threadInName(path string) string {
+	thread, _ := idsInName(path)
+	return thread
 }
 
 // A lineage is what a rollout's first line says of where it came from.
 type lineage struct {
 	isSubagent bool
 	parent     string
+	base       historyBase
 }
 
 func readLineage(meta rawjson.Object) lineage {
 	source := meta.Get("source").Get("subagent")
 	return lineage{
 		isSubagent: source != nil,
+		base:       readHistoryBase(meta.Get("history_base")),
 		parent:     cmp.Or(extract.Label(source.Get("thread_spawn").Get("parent_thread_id")), extract.Label(meta.Get("parent_thread_id"))),
 	}
 }
@@ -103,30 +116,56 @@ func rootOf(path string) string {
 		if !l.isSubagent {
 			return path
 		}
-		child, born := path, timeInID(l.parent)
-		path = ""
-		eachNearby(child, born, cmp.Or(born, modified(child)), func(candidate string) {
-			if idInName(candidate) == l.parent {
-				path = candidate
-			}
-		})
-		if path == "" {
+		if path = rolloutAt(path, l.parent, timeInID(threadInName(path))); path == "" {
 			break
 		}
 	}
 	return ""
 }
 
-// subagentsOf lists the rollouts of a session's subagents, and of theirs.
+// findRollout returns the rollout with an id, which is of one family with another, or "".
+func findRollout(relative, id string) (path string) {
+	born := timeInID(id)
+	eachNearby(relative, born, cmp.Or(born, modified(relative)), func(candidate string) {
+		if _, rollout := idsInName(candidate); rollout == id {
+			path = candidate
+		}
+	})
+	return path
+}
+
+// rolloutAt returns the rollout that a thread was being written to at a time, or "". If the time is
+// unknown, that is its first.
+func rolloutAt(relative, thread string, at time.Time) (path string) {
+	born := timeInID(thread)
+	eachNearby(relative, born, cmp.Or(at, born, modified(relative)), func(candidate string) {
+		if of, rollout := idsInName(candidate); of == thread && (rollout == thread && path == "" || rollout != thread && timeInID(rollout).Before(at)) {
+			path = candidate
+		}
+	})
+	return path
+}
+
+// subagentsOf lists the rollouts of the subagents that were started from a rollout, and of theirs.
 func subagentsOf(path string) []string {
-	var found []string
+	thread, rollout := idsInName(path)
 	children := map[string][]string{}
-	eachNearby(path, timeInID(idInName(path)), modified(path), func(candidate string) {
+	// The thread's next rollout has the subagents from its start on.
+	var next time.Time
+	eachNearby(path, timeInID(rollout), modified(path), func(candidate string) {
 		if l := lineageOf(candidate); l.isSubagent {
 			children[l.parent] = append(children[l.parent], candidate)
 		}
+		if of, other := idsInName(candidate); of == thread && next.IsZero() && timeInID(other).After(timeInID(rollout)) {
+			next = timeInID(other)
+		}
 	})
-	for i, id := 0, idInName(path); ; i, id = i+1, idInName(found[i]) {
+	children[thread] = slices.DeleteFunc(children[thread], func(child string) bool {
+		born := timeInID(threadInName(child))
+		return rollout != thread && !born.After(timeInID(rollout)) || !next.IsZero() && born.After(next)
+	})
+	var found []string
+	for i, id := 0, thread; ; i, id = i+1, threadInName(found[i]) {
 		found = append(found, children[id]...)
 		if delete(children, id); i == len(found) {
 			return found

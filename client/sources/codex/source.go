@@ -106,8 +106,12 @@ func family(path string, keep sources.Keep) turns.Log {
 
 func rollout(path string, keep sources.Keep) turns.Log {
 	return turns.Log{Path: path, Keep: keep, Parse: func(b *turns.Builder) turns.Parser {
-		b.Session.Id, b.Session.Agent = extract.SessionID(idInName(path)), agent.Codex
+		b.Session.Id, b.Session.Agent = extract.SessionID(threadInName(path)), agent.Codex
 		c := &conversation{Builder: b, keep: keep}
+		if before, ok := boundaryOf(path); ok {
+			c.total = before.total
+		}
+		c.goesOn = lineageOf(path).base.rollout != ""
 		var r record
 		return turns.Parser{Decode: r.decode, Add: func() { c.add(&r) }, End: func(b *turns.Builder) {
 			ending := *c

@@ -50,7 +50,7 @@ func (c *conversation) addTokens(info rawjson.Value) {
 		}
 	}
 	// A fork can start from its parent's total without a copy of the counts that led to it.
-	if last := readCounters(info.Get("last_token_usage")); c.isFork && base[input] == 0 && last[input] != nil {
+	if last := readCounters(info.Get("last_token_usage")); (c.isFork || c.goesOn) && base[input] == 0 && last[input] != nil {
 		total = last
 	}
 	if *total[input] == 0 && extract.OrZero(total[output]) == 0 {
