@@ -121,7 +121,7 @@ func (a *app) fresh(ctx context.Context) (*laptop.Laptop, error) {
 	if err != nil {
 		return nil, err
 	}
-	report, err := l.Refresh(ctx)
+	report, err := l.RefreshFirst(ctx)
 	if report.Failed > 0 && report.Read > 0 {
 		a.warn("%s could not be read; `chronicle status` says why", render.Count(report.Failed, "log"))
 	}

@@ -7,7 +7,6 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/chronicle/chronicle/client/sync"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/render"
 )
@@ -15,7 +14,7 @@ import (
 func (a *app) deleteCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "delete ID", Short: "Delete a session for good",
-		Long: "Delete a session from this machine and from your account. No reindex or other machine brings it back.\n" +
+		Long: "Delete a session from this machine and from the account in use. No reindex or other machine brings it back.\n" +
 			"The agent's own log is left alone.",
 		Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeSession,
 	}
@@ -30,7 +29,7 @@ func (a *app) deleteCommand() *cobra.Command {
 		// It looks here before it syncs, so that a session is not uploaded on its way to being deleted.
 		s, err := session(ctx, l.Local(), args[0])
 		if status.Code(err) == codes.NotFound && l.Remote != nil {
-			s, err = session(ctx, l.Remote, args[0])
+			s, err = session(ctx, l.Attended(), args[0])
 		}
 		if err != nil {
 			return err
@@ -41,16 +40,10 @@ func (a *app) deleteCommand() *cobra.Command {
 				return err
 			}
 		}
-		deleted, err := chroniclev1.NewIngestServiceClient(l.Local()).DeleteSession(ctx, &chroniclev1.DeleteSessionRequest{Id: s.GetId(), AllowMissing: true})
-		if err != nil {
+		if err := l.Delete(ctx, &chroniclev1.DeleteSessionRequest{Id: s.GetId(), AllowMissing: true}); err != nil {
 			return err
 		}
-		if l.Remote != nil {
-			if _, err := l.Sync(ctx, sync.Options{}); err != nil {
-				return fmt.Errorf("deleted here, and the account will follow at the next sync that works: %w", err)
-			}
-		}
-		return a.print(deleted, func(p render.Printer) { p.Printf("Deleted %s.", name) })
+		return a.print(&chroniclev1.DeleteSessionResponse{}, func(p render.Printer) { p.Printf("Deleted %s.", name) })
 	}
 	return cmd
 }

@@ -190,10 +190,12 @@ func (a *app) askToUpload(ctx context.Context, yes bool) error {
 	p.Printf("")
 	printHeldBack(p, result.Plan, "")
 	p.Printf("To keep some on this machine, first set exclude, exclude_folders or exclude_agents in the settings.")
-	if yes {
-		return nil
+	if !yes {
+		if err := a.confirm("Sign in?"); err != nil {
+			return err
+		}
 	}
-	return a.confirm("Sign in?")
+	return l.Agree(ctx)
 }
 
 func printCounts(p render.Printer, heading string, counts map[string]int) {

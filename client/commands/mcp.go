@@ -73,6 +73,5 @@ func (a *app) reindexAside(ctx context.Context, force bool, p render.Printer) er
 	if err != nil {
 		return fmt.Errorf("the logs were imported, but the sync failed: %w", err)
 	}
-	printSynced(p, synced, l.Settings.Server)
-	return nil
+	return printSynced(p, synced, l.Settings.Server)
 }

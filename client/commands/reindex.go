@@ -24,6 +24,10 @@ func (a *app) reindexCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&r.Force, "force", false, "read every log again, changed or not")
 	cmd.Flags().BoolVar(&r.Prune, "prune", false, "drop the sessions whose logs are gone, from this machine only")
+	yes := cmd.Flags().BoolP("yes", "y", false, "with --prune, also drop the sessions that no account has")
+	r.MayLose = func(sessions int) bool {
+		return *yes || a.confirm(fmt.Sprintf("This machine has the last copy of %s with no log. Drop for good?", render.Count(sessions, "session"))) == nil
+	}
 	embed := cmd.Flags().Bool("embed", false, "also wait until every turn can be found by meaning")
 	a.localFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
@@ -51,7 +55,9 @@ func (a *app) reindexCommand() *cobra.Command {
 			if err != nil {
 				return fmt.Errorf("the sync failed, and nothing is lost: %w", err)
 			}
-			printSynced(a.printer(), synced, o.Settings.Server)
+			if err := printSynced(a.printer(), synced, o.Settings.Server); err != nil {
+				return err
+			}
 		}
 		if *embed {
 			return a.embed(cmd.Context())
@@ -88,7 +94,9 @@ func printReindexed(p render.Printer, done laptop.Reindexed) {
 	if done.Pruned > 0 {
 		p.Printf("Dropped %s with no log.", render.Count(done.Pruned, "session"))
 	}
-	if len(done.Orphans) > 0 {
+	if done.Spared > 0 {
+		p.Printf("Kept the last copy of %s that no account has; --prune --yes drops such sessions too.", render.Count(done.Spared, "session"))
+	} else if len(done.Orphans) > 0 {
 		p.Printf("Kept %s with no log any more; --prune drops such sessions.", render.Count(len(done.Orphans), "session"))
 	}
 }

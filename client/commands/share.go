@@ -31,8 +31,10 @@ func (a *app) shareCommand() *cobra.Command {
 		if err != nil {
 			return nil, err
 		}
-		synced, err := l.Sync(ctx, sync.Options{Reconcile: true})
-		if err != nil {
+		synced, err := l.SyncFirst(ctx, sync.Options{Reconcile: true})
+		if sync.LacksConsent(err) {
+			a.warn("%s", err) // what the account already has can be shared
+		} else if err != nil {
 			return nil, err
 		}
 		r.SessionId = strings.Join(args, "")

@@ -92,7 +92,7 @@ func (a *app) sharedStandup(ctx context.Context, r *chroniclev1.GetStandupReques
 	if err != nil {
 		return nil, err
 	}
-	_, unsynced := l.Sync(ctx, sync.Options{})
+	_, unsynced := l.SyncFirst(ctx, sync.Options{})
 	standup, err := a.standupFrom(ctx, server, r, polish)
 	if err == nil && unsynced != nil {
 		a.warn("not synced, so the answer may lack this machine's latest work: %s", laptop.Explain(unsynced))

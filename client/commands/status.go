@@ -29,7 +29,7 @@ func (a *app) statusCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			report, err := l.Refresh(ctx)
+			report, err := l.RefreshFirst(ctx)
 			if err != nil {
 				return err
 			}
@@ -74,8 +74,10 @@ func (a *app) statusCommand() *cobra.Command {
 func printSources(p render.Printer, l *laptop.Laptop, inventory []*chroniclev1.SessionCopies, problems []indexer.Problem) {
 	sessions, places, faults := map[string]int{}, map[string][]string{}, map[string]string{}
 	for _, session := range inventory {
+		counted := map[string]bool{}
 		for _, stamp := range session.GetCopies() {
-			if stamp.GetTurnCount() > 0 {
+			if stamp.GetTurnCount() > 0 && !counted[stamp.GetSource()] {
+				counted[stamp.GetSource()] = true
 				sessions[stamp.GetSource()]++
 			}
 		}

@@ -1,6 +1,8 @@
 package commands
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -19,23 +21,32 @@ func (a *app) syncCommand() *cobra.Command {
 		Long: "Send new work, deletions and withdrawals to your account. Every query does this first, once a server is set.",
 	}
 	cmd.Flags().BoolVar(&o.DryRun, "dry-run", false, "list what would leave this machine, and send none of it")
+	cmd.Flags().BoolVarP(&o.Agree, "yes", "y", false, "agree to send this machine's history to a further account")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		l, err := a.fresh(cmd.Context())
 		if err != nil {
 			return err
 		}
 		result, err := l.Sync(cmd.Context(), o)
+		if lacking, ok := errors.AsType[*sync.ConsentError](err); ok && a.confirm(consentQuestion(lacking)) == nil {
+			o.Agree = true
+			result, err = l.Sync(cmd.Context(), o)
+		}
 		switch {
 		case err != nil:
 			return err
 		case o.DryRun:
 			printPlan(a.printer(), result.Plan, l.Settings.Server)
-		default:
-			printSynced(a.printer(), result, l.Settings.Server)
+			return nil
 		}
-		return nil
+		return printSynced(a.printer(), result, l.Settings.Server)
 	}
 	return cmd
+}
+
+func consentQuestion(e *sync.ConsentError) string {
+	return fmt.Sprintf("This machine's history goes to another account. Send %s to %s on %s too, and new ones from now on?",
+		render.Count(e.Sessions, "session"), render.Line(e.User), render.Line(e.Server))
 }
 
 func printPlan(p render.Printer, plan sync.Plan, server string) {
@@ -49,25 +60,32 @@ func printPlan(p render.Printer, plan sync.Plan, server string) {
 		p.Table(rows)
 		p.Printf("`chronicle show ID --local --json` prints all that would be sent of one.")
 	}
-	if n := len(plan.Deletions) + len(plan.Withdrawals); n > 0 {
-		p.Printf("Would remove %s from the account.", render.Count(n, "session"))
+	if n := len(plan.Deletions); n > 0 {
+		p.Printf("Would delete %s from the account.", render.Count(n, "session"))
 	}
+	printReasons(p, plan.Withdrawals, "Would withdraw %s from the account: %s")
 	printHeldBack(p, plan, "")
 }
 
-func printSynced(p render.Printer, result sync.Result, server string) {
-	if result.Sent == 0 {
-		p.Printf("%s is up to date.", render.Line(server))
-	} else {
+// printSynced returns an error if the server found fault with a session.
+func printSynced(p render.Printer, result sync.Result, server string) error {
+	if result.Sent > 0 {
 		p.Printf("Sent %s of %s to %s.", render.Count(result.Turns, "turn"), render.Count(result.Sent, "session"), render.Line(server))
+	} else if len(result.Refused) == 0 {
+		p.Printf("%s is up to date.", render.Line(server))
 	}
-	if n := len(result.Deletions) + len(result.Withdrawals); n > 0 {
-		p.Printf("Removed %s from the account.", render.Count(n, "session"))
+	if n := len(result.Deletions); n > 0 {
+		p.Printf("Deleted %s from the account.", render.Count(n, "session"))
 	}
+	printReasons(p, result.Withdrawals, "Withdrew %s from the account: %s")
 	if result.Dropped > 0 {
 		p.Printf("Deleted %s here that had been deleted from the account.", render.Count(result.Dropped, "session"))
 	}
 	printHeldBack(p, result.Plan, "")
+	if n := len(result.Refused); n > 0 {
+		return fmt.Errorf("the server refused %s, which only this machine has in full", render.Count(n, "session"))
+	}
+	return nil
 }
 
 func printSyncStatus(p render.Printer, status sync.Status, server string) {
@@ -80,17 +98,23 @@ func printSyncStatus(p render.Printer, status sync.Status, server string) {
 	if status.LastError != "" {
 		p.Printf("  %s %s", p.Paint(render.Red, "last error:"), render.Line(status.LastError))
 	}
+	printReasons(p, status.Withdrawals, "  %s still in the account, until the next sync: %s")
 	printHeldBack(p, status.Plan, "  ")
 }
 
+// printReasons prints a line for each reason. The format takes the number of sessions, and the reason.
+func printReasons(p render.Printer, reasons map[string]string, format string) {
+	counts := map[string]int{}
+	for _, reason := range reasons {
+		counts[reason]++
+	}
+	for _, reason := range slices.Sorted(maps.Keys(counts)) {
+		p.Printf(format, render.Count(counts[reason], "session"), render.Line(reason))
+	}
+}
+
 func printHeldBack(p render.Printer, plan sync.Plan, indent string) {
-	kept := map[string]int{}
-	for _, reason := range plan.Kept {
-		kept[reason]++
-	}
-	for _, reason := range slices.Sorted(maps.Keys(kept)) {
-		p.Printf("%s%s kept on this machine: %s", indent, render.Count(kept[reason], "session"), render.Line(reason))
-	}
+	printReasons(p, plan.Kept, indent+"%s kept on this machine: %s")
 	for _, id := range slices.Sorted(maps.Keys(plan.Refused)) {
 		p.Printf("%s%s %s: %s", indent, p.Paint(render.Yellow, "refused"), render.Line(id), render.Line(plan.Refused[id]))
 	}

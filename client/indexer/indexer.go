@@ -148,10 +148,11 @@ func (x *Indexer) save(ctx context.Context, m *manifest) error {
 	return statefile.Save(x.manifestPath(), m)
 }
 
-// Prune drops the sessions whose logs are gone from the store, and returns how many it had.
-func (x *Indexer) Prune(ctx context.Context) (int, error) {
+// Prune drops the sessions whose logs are gone from the store, except those to keep, and returns how many it had.
+func (x *Indexer) Prune(ctx context.Context, keep map[string]bool) (int, error) {
 	m := x.load()
 	ids, paths := m.orphans(nil)
+	ids = slices.DeleteFunc(ids, func(id string) bool { return keep[id] })
 	pruned := 0
 	for batch := range slices.Chunk(ids, limits.BatchUploads) {
 		reply, err := x.Ingest.WithdrawSessions(ctx, &chroniclev1.WithdrawSessionsRequest{Ids: batch})
@@ -161,7 +162,10 @@ func (x *Indexer) Prune(ctx context.Context) (int, error) {
 		pruned += int(reply.GetWithdrawn())
 	}
 	for _, path := range paths {
-		delete(m.Logs, path)
+		sessions := m.Logs[path].Sessions
+		if maps.DeleteFunc(sessions, func(id string, _ int64) bool { return !keep[id] }); len(sessions) == 0 {
+			delete(m.Logs, path)
+		}
 	}
 	return pruned, statefile.Save(x.manifestPath(), m)
 }

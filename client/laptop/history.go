@@ -21,20 +21,22 @@ func (l *Laptop) History(ctx context.Context) (grpc.ClientConnInterface, error) 
 	if l.Remote == nil {
 		return l.Local(), nil
 	}
-	result, err := l.Sync(ctx, sync.Options{})
+	result, err := l.SyncFirst(ctx, sync.Options{})
 	switch {
 	case unreachable(err):
 		l.warnOffline(err)
 		return l.Local(), nil
 	case status.Code(err) == codes.Unauthenticated || Damaged(err) || ctx.Err() != nil:
 		return nil, errors.Join(err, ctx.Err())
+	case sync.LacksConsent(err):
+		l.Warn("%s", err)
 	case err != nil:
 		l.Warn("not synced, so the answer may lack this machine's latest work: %s", Explain(err))
 	}
 	for id, reason := range result.Refused {
 		result.Kept[id] = reason
 	}
-	return &account{ClientConnInterface: l.Remote, laptop: l, kept: result.Kept}, nil
+	return &account{ClientConnInterface: l.Attended(), laptop: l, kept: result.Kept}, nil
 }
 
 func unreachable(err error) bool {

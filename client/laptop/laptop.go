@@ -69,13 +69,6 @@ func Attach(services *host.Embedded, o Options) (*Laptop, error) {
 		return nil, fmt.Errorf("name this machine: %w", err)
 	}
 	s := o.Settings
-	folders := make([]string, len(s.ExcludeFolders))
-	for i, folder := range s.ExcludeFolders {
-		if rest, ok := strings.CutPrefix(folder, "~"); ok {
-			folder = o.Machine.Home + rest
-		}
-		folders[i] = folder
-	}
 	return &Laptop{
 		Options: o, services: services,
 		indexer: &indexer.Indexer{
@@ -83,8 +76,9 @@ func Attach(services *host.Embedded, o Options) (*Laptop, error) {
 			Sources: all.Sources(), Machine: o.Machine, Keep: sources.Keep(s.Keep),
 		},
 		syncer: &sync.Syncer{
-			Home: s.Home, Server: s.Server, MachineID: id, Local: services.Conn(), Remote: o.Remote, Now: o.Now,
-			Exclusions: &chroniclev1.Exclusions{Repositories: s.Exclude, Folders: folders, Agents: s.ExcludeAgents},
+			Home: s.Home, UserHome: o.Machine.Home, Server: s.Server, Token: string(s.Token),
+			MachineID: id, Local: services.Conn(), Remote: o.Remote, Now: o.Now,
+			Exclusions: &chroniclev1.Exclusions{Repositories: s.Exclude, Folders: s.ExcludeFolders, Agents: s.ExcludeAgents},
 		},
 	}, nil
 }

@@ -8,7 +8,6 @@ import (
 
 	"google.golang.org/grpc"
 
-	"github.com/chronicle/chronicle/client/sync"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/notice"
 	"github.com/chronicle/chronicle/internal/period"
@@ -53,7 +52,7 @@ func (v *live) Invoke(ctx context.Context, method string, request, reply any, op
 	}
 	switch r := request.(type) {
 	case *chroniclev1.DeleteSessionRequest:
-		return l.deleteEverywhere(ctx, r)
+		return l.Delete(ctx, r)
 	case *chroniclev1.GetStandupRequest:
 		l.lookUpForStandup(ctx, r)
 	}
@@ -62,18 +61,6 @@ func (v *live) Invoke(ctx context.Context, method string, request, reply any, op
 		return err
 	}
 	return history.Invoke(ctx, method, request, reply, options...)
-}
-
-// deleteEverywhere leaves the tombstone here first, so that it holds even while the server is away.
-func (l *Laptop) deleteEverywhere(ctx context.Context, r *chroniclev1.DeleteSessionRequest) error {
-	request := &chroniclev1.DeleteSessionRequest{Id: r.GetId(), AllowMissing: r.GetAllowMissing() || l.Remote != nil}
-	if _, err := chroniclev1.NewIngestServiceClient(l.Local()).DeleteSession(ctx, request); err != nil || l.Remote == nil {
-		return err
-	}
-	if _, err := l.Sync(ctx, sync.Options{}); err != nil {
-		return fmt.Errorf("deleted here, and the account will follow at the next sync that works: %w", err)
-	}
-	return nil
 }
 
 func (l *Laptop) lookUpForStandup(ctx context.Context, r *chroniclev1.GetStandupRequest) {

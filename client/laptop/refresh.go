@@ -3,7 +3,12 @@ package laptop
 import (
 	"context"
 	"errors"
+	"io/fs"
+	"strings"
 	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	"github.com/chronicle/chronicle/client/indexer"
 	"github.com/chronicle/chronicle/client/sync"
@@ -18,6 +23,18 @@ func (l *Laptop) Refresh(ctx context.Context) (report indexer.Report, err error)
 	return report, err
 }
 
+// RefreshFirst is the Refresh that goes before a query. If nothing can be written, as on a full disk,
+// it warns and leaves the query to answer from what is stored.
+func (l *Laptop) RefreshFirst(ctx context.Context) (indexer.Report, error) {
+	report, err := l.Refresh(ctx)
+	if status.Code(err) == codes.Unavailable || errors.As(err, new(*fs.PathError)) {
+		cause, _, _ := strings.Cut(Explain(err), "\n")
+		l.Warn("answering from what is stored, without the latest turns: %s", cause)
+		return indexer.Report{}, nil
+	}
+	return report, err
+}
+
 func (l *Laptop) refresh(ctx context.Context, o indexer.Options) (indexer.Report, error) {
 	masked, err := l.services.Refilter(ctx)
 	if err != nil {
@@ -27,30 +44,6 @@ func (l *Laptop) refresh(ctx context.Context, o indexer.Options) (indexer.Report
 	report, err := l.indexer.Run(ctx, o)
 	report.Masked += masked
 	return report, err
-}
-
-// ErrNoServer is the cause when something needs an account and there is none.
-var ErrNoServer = errors.New("no server is set; set CHRONICLE_SERVER, or `server` in the settings")
-
-// Sync brings the account up to date with the local store.
-func (l *Laptop) Sync(ctx context.Context, o sync.Options) (result sync.Result, err error) {
-	if l.Remote == nil {
-		return result, ErrNoServer
-	}
-	o.Progress = l.progress("Syncing")
-	err = locked(ctx, l.Settings.Home, "sync", func() (err error) {
-		result, err = l.syncer.Run(ctx, o)
-		return err
-	})
-	return result, err
-}
-
-// SyncStatus says what the account lacks, without asking the server.
-func (l *Laptop) SyncStatus(ctx context.Context) (sync.Status, error) { return l.syncer.Status(ctx) }
-
-// SetWithdrawn stops or allows the uploads of sessions. The next Sync acts on it.
-func (l *Laptop) SetWithdrawn(ctx context.Context, ids []string, withdrawn bool) error {
-	return locked(ctx, l.Settings.Home, "sync", func() error { return l.syncer.SetWithdrawn(ids, withdrawn) })
 }
 
 // freshEvery is how often a process that stays up looks at the logs.

@@ -20,15 +20,18 @@ type ReindexOptions struct {
 	Paths []string
 	// Force reads every log and checks the whole store, changed or not.
 	Force bool
-	// Prune drops the sessions whose logs are gone.
-	Prune bool
+	// Prune drops the sessions whose logs are gone. It keeps those that were kept out of the account, or have
+	// not reached it yet, unless MayLose is set and returns true for their number.
+	Prune   bool
+	MayLose func(sessions int) bool
 }
 
 // Reindexed says what a Reindex did.
 type Reindexed struct {
 	indexer.Report
 	Before, After *chroniclev1.GetStatsResponse
-	Pruned        int
+	// Pruned is the number of sessions dropped, and Spared the number of Orphans kept because they are nowhere else.
+	Pruned, Spared int
 	// Repair is set if the store was damaged.
 	Repair *Repair
 }
@@ -93,12 +96,6 @@ func (l *Laptop) reindex(ctx context.Context, r ReindexOptions) (done Reindexed,
 	if done.Report, err = l.refresh(ctx, indexer.Options{Paths: r.Paths, Force: r.Force, Retry: true}); err != nil {
 		return done, err
 	}
-	if r.Prune {
-		done.Orphans = nil
-		if done.Pruned, err = l.indexer.Prune(ctx); err != nil {
-			return done, err
-		}
-	}
 	if len(done.Orphans) > 0 {
 		stored, err := l.stored(ctx)
 		if err != nil {
@@ -106,8 +103,27 @@ func (l *Laptop) reindex(ctx context.Context, r ReindexOptions) (done Reindexed,
 		}
 		done.Orphans = slices.DeleteFunc(done.Orphans, func(id string) bool { return !stored[id] })
 	}
+	if r.Prune {
+		if err := l.prune(ctx, r, &done); err != nil {
+			return done, err
+		}
+	}
 	done.After, err = l.stats(ctx)
 	return done, err
+}
+
+func (l *Laptop) prune(ctx context.Context, r ReindexOptions, done *Reindexed) error {
+	onlyHere, err := l.syncer.OnlyHere(ctx)
+	if err != nil {
+		return err
+	}
+	done.Orphans = slices.DeleteFunc(done.Orphans, func(id string) bool { return !onlyHere[id] })
+	if len(done.Orphans) > 0 && r.MayLose != nil && r.MayLose(len(done.Orphans)) {
+		done.Orphans, onlyHere = nil, nil
+	}
+	done.Spared = len(done.Orphans)
+	done.Pruned, err = l.indexer.Prune(ctx, onlyHere)
+	return err
 }
 
 // refill fills a rebuilt store from every log that was ever imported, and then from the account.
@@ -142,7 +158,7 @@ func (l *Laptop) refill(ctx context.Context, r ReindexOptions, repair *Repair) (
 		repair.Restored = len(restored)
 		repair.Lost = slices.DeleteFunc(repair.Lost, func(id string) bool { return slices.Contains(restored, id) })
 	}
-	done, err = l.reindex(ctx, ReindexOptions{Paths: r.Paths, Prune: r.Prune})
+	done, err = l.reindex(ctx, ReindexOptions{Paths: r.Paths, Prune: r.Prune, MayLose: r.MayLose})
 	if done.Before, done.Repair = salvaged, repair; len(r.Paths) == 0 {
 		done.Read, done.Masked = usual.Read, usual.Masked
 	}
@@ -158,7 +174,9 @@ func (l *Laptop) stored(ctx context.Context) (map[string]bool, error) {
 	inventory, err := sync.Inventory(ctx, l.Local())
 	stored := make(map[string]bool, len(inventory))
 	for _, session := range inventory {
-		stored[session.GetSessionId()] = !session.GetDeleted()
+		if session.GetDeleted() || len(session.GetCopies()) > 0 {
+			stored[session.GetSessionId()] = !session.GetDeleted()
+		}
 	}
 	return stored, err
 }

@@ -6,8 +6,6 @@ import (
 	"slices"
 
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 )
@@ -50,38 +48,4 @@ func send(ctx context.Context, to grpc.ClientConnInterface, more bool, uploads .
 		err = fmt.Errorf("the server answered for %d of %d uploads", len(reply.GetResults()), len(uploads))
 	}
 	return reply.GetResults(), err
-}
-
-// Restore copies sessions from the account into the local store, and returns the ids of those that it had.
-func (s *Syncer) Restore(ctx context.Context, ids []string) (restored []string, err error) {
-	remote, err := Inventory(ctx, s.Remote)
-	if err != nil {
-		return nil, err
-	}
-	ids = slices.Sorted(slices.Values(ids))
-	for _, session := range remote {
-		if _, wanted := slices.BinarySearch(ids, session.GetSessionId()); !wanted {
-			continue
-		}
-		for _, stamp := range session.GetCopies() {
-			// Another machine's copy is that machine's to keep up to date.
-			if stamp.GetMachine() != s.MachineID {
-				continue
-			}
-			upload, _, err := carry(ctx, s.Remote, s.Local, parcel{id: session.GetSessionId(), stamp: stamp}.key(), 0, nil, nil)
-			if status.Code(err) == codes.NotFound {
-				continue
-			} else if err != nil {
-				return restored, err
-			}
-			results, err := send(ctx, s.Local, false, upload)
-			if err != nil {
-				return restored, err
-			}
-			if results[0].GetOutcome() == chroniclev1.UploadOutcome_UPLOAD_OUTCOME_STORED {
-				restored = append(restored, session.GetSessionId())
-			}
-		}
-	}
-	return slices.Compact(restored), nil
 }

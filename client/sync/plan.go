@@ -2,125 +2,146 @@ package sync
 
 import (
 	"cmp"
-	"context"
-
-	"google.golang.org/grpc"
+	"fmt"
+	"slices"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/exclusion"
 )
 
-// A Plan is what the account lacks.
+// ReasonWithdrawn is the reason given for a session that was withdrawn, and that no exclusion covers.
+const ReasonWithdrawn = "withdrawn"
+
+// A Plan is what the account lacks, and what it has to lose.
 type Plan struct {
 	// Uploads are the sessions that are new or have changed, each with only the copies that have.
 	Uploads []*chroniclev1.SessionCopies
-	// Deletions and Withdrawals are the ids of sessions whose removal has not reached the account.
-	Deletions, Withdrawals []string
-	// Kept says, by session id, why a session stays on this machine.
+	// Deletions are the ids of sessions whose deletion has not reached the account.
+	Deletions []string
+	// Withdrawals says, by session id, why a session is to be taken out of the account.
+	Withdrawals map[string]string
+	// Kept says, by session id, why a session that the account does not have stays on this machine.
 	Kept map[string]string
-	// Refused says, by session id, why the server would not take a session as it is now.
+	// Refused says, by session id, what fault the server found with a session as it is now.
 	Refused map[string]string
 }
 
 // Backlog is the number of sessions that the plan would send or remove.
 func (p Plan) Backlog() int { return len(p.Uploads) + len(p.Deletions) + len(p.Withdrawals) }
 
-// Inventory lists every session and tombstone in a store.
-func Inventory(ctx context.Context, store grpc.ClientConnInterface) ([]*chroniclev1.SessionCopies, error) {
-	var sessions []*chroniclev1.SessionCopies
-	for request := (&chroniclev1.ListCopiesRequest{}); ; {
-		page, err := chroniclev1.NewSearchServiceClient(store).ListCopies(ctx, request)
-		if err != nil {
-			return nil, err
-		}
-		sessions = append(sessions, page.GetSessions()...)
-		if request.PageToken = page.GetNextPageToken(); request.GetPageToken() == "" {
-			return sessions, nil
-		}
-	}
+// A survey is all that a plan is made from.
+type survey struct {
+	account *account
+	local   []*chroniclev1.SessionCopies
+	// remote is the account's inventory, if it was asked for.
+	remote []*chroniclev1.SessionCopies
+	// deleted and withdrawn are the ids of the sessions that the person has removed from the account.
+	deleted, withdrawn map[string]bool
+	own, policy        *chroniclev1.Exclusions
+	machine            string
 }
 
-func (s *Syncer) plan(local []*chroniclev1.SessionCopies, withdrawn map[string]bool, st *state) Plan {
-	a, _ := st.account()
-	p := Plan{Kept: map[string]string{}, Refused: map[string]string{}}
-	for id := range withdrawn {
-		if !a.Withdrawn[id] {
-			p.Withdrawals = append(p.Withdrawals, id)
+func (v survey) plan() Plan {
+	p := Plan{Withdrawals: map[string]string{}, Kept: map[string]string{}, Refused: map[string]string{}}
+	for id := range v.deleted {
+		if !v.account.Deleted[id] {
+			p.Deletions = append(p.Deletions, id)
 		}
 	}
-	for _, session := range local {
+	v.planWithdrawals(&p)
+	sent := v.account.sent()
+	for _, session := range v.local {
 		id := session.GetSessionId()
-		if session.GetDeleted() {
-			if !a.Deleted[id] {
-				p.Deletions = append(p.Deletions, id)
-			}
+		if session.GetDeleted() || v.isDeleted(id) {
 			continue
 		}
-		if reason := s.keptBecause(session, withdrawn[id], st.Policy); reason != "" {
-			p.Kept[id] = reason
-			continue
-		}
-		changed := &chroniclev1.SessionCopies{SessionId: id, Agent: session.GetAgent(), Cwd: session.GetCwd(), Repositories: session.GetRepositories()}
-		for _, stamp := range session.GetCopies() {
-			if r := a.Copies[copyName(id, stamp)]; r.Digest != stamp.GetDigest() {
-				changed.Copies = append(changed.Copies, stamp)
-			} else if r.Refusal != "" {
-				p.Refused[id] = r.Refusal
-			}
-		}
-		// With no turns there is no agent or repository to hold the exclusions against.
-		if len(changed.GetCopies()) > 0 && session.GetAgent() != "" {
-			p.Uploads = append(p.Uploads, changed)
+		switch rule := v.ruleAgainst(session); {
+		case rule != "" && (sent[id] || p.Withdrawals[id] != ""):
+			p.Withdrawals[id] = rule
+		case p.Withdrawals[id] != "":
+		case rule != "" || v.account.Withdrawn[id]:
+			p.Kept[id] = cmp.Or(rule, ReasonWithdrawn)
+		default:
+			v.planUpload(&p, session)
 		}
 	}
 	return p
 }
 
-func (s *Syncer) keptBecause(session *chroniclev1.SessionCopies, withdrawn bool, policy *chroniclev1.Exclusions) string {
-	because := func(who, rule string) string {
-		if rule == "" {
-			return ""
+func (v survey) isDeleted(id string) bool { return v.deleted[id] || v.account.Deleted[id] }
+
+// planWithdrawals adds those that the person asked for, and those that only the account's inventory shows to be due.
+func (v survey) planWithdrawals(p *Plan) {
+	for id := range v.withdrawn {
+		if !v.account.Withdrawn[id] && !v.isDeleted(id) {
+			p.Withdrawals[id] = ReasonWithdrawn
 		}
-		return who + rule
 	}
-	if withdrawn {
-		return "withdrawn"
+	local := byID(v.local)
+	madeHere := func(stamp *chroniclev1.CopyStamp) bool { return stamp.GetMachine() == v.machine }
+	for _, theirs := range v.remote {
+		id := theirs.GetSessionId()
+		if len(theirs.GetCopies()) == 0 || v.isDeleted(id) {
+			continue
+		}
+		// The person's exclusions are settings of this machine, and leave alone what only others have seen.
+		reason := v.policyAgainst(theirs)
+		if ours := local[id]; len(ours.GetCopies()) > 0 || slices.ContainsFunc(theirs.GetCopies(), madeHere) {
+			reason = cmp.Or(v.ruleAgainst(ours), v.ruleAgainst(theirs))
+		}
+		if reason == "" && isWithdrawn(theirs) {
+			reason = ReasonWithdrawn // and that was cut off before the end
+		}
+		if reason != "" {
+			p.Withdrawals[id] = reason
+		}
 	}
-	return cmp.Or(because("you exclude ", exclusion.Reason(s.Exclusions, session)), because("your organisation excludes ", exclusion.Reason(policy, session)))
 }
 
-// reconcile believes the account's own inventory over the receipts, so that a server restored
-// from an old backup fills up again. It returns the ids that the account has deleted and this
-// machine has not.
-func (a *account) reconcile(local, remote []*chroniclev1.SessionCopies) (deleted []string) {
-	held := map[string]*chroniclev1.CopyStamp{}
-	clear(a.Deleted)
-	for _, session := range remote {
-		id := session.GetSessionId()
-		if session.GetDeleted() {
-			a.Deleted[id] = true
-		}
-		for _, stamp := range session.GetCopies() {
-			held[copyName(id, stamp)] = stamp
-			delete(a.Withdrawn, id)
+func (v survey) planUpload(p *Plan, session *chroniclev1.SessionCopies) {
+	id := session.GetSessionId()
+	changed := &chroniclev1.SessionCopies{SessionId: id, Agent: session.GetAgent(), Cwd: session.GetCwd(), Repositories: session.GetRepositories()}
+	for _, stamp := range session.GetCopies() {
+		if r := v.account.Copies[copyName(id, stamp)]; r.Digest != stamp.GetDigest() {
+			changed.Copies = append(changed.Copies, stamp)
+		} else {
+			p.noteRefusal(id, r)
 		}
 	}
-	receipts := map[string]receipt{}
-	for _, session := range local {
-		if a.Deleted[session.GetSessionId()] && !session.GetDeleted() {
-			deleted = append(deleted, session.GetSessionId())
-		}
-		for _, stamp := range session.GetCopies() {
-			name := copyName(session.GetSessionId(), stamp)
-			if theirs := held[name]; theirs != nil {
-				r := receipt{Turns: theirs.GetTurnCount()}
-				if theirs.GetTurnsDigest() == stamp.GetTurnsDigest() && a.Copies[name].Refusal == "" {
-					r.Digest = a.Copies[name].Digest
-				}
-				receipts[name] = r
-			}
-		}
+	// With no turns there is no agent or repository to hold the exclusions against.
+	if len(changed.GetCopies()) > 0 && session.GetAgent() != "" {
+		p.Uploads = append(p.Uploads, changed)
 	}
-	a.Copies = receipts
-	return deleted
+}
+
+func (p *Plan) noteRefusal(id string, r receipt) {
+	if r.ByRule {
+		p.Kept[id] = r.Refusal
+	} else if r.Refusal != "" {
+		p.Refused[id] = r.Refusal
+	}
+}
+
+// ruleAgainst says which exclusion covers a session, or returns "" if none does.
+func (v survey) ruleAgainst(session *chroniclev1.SessionCopies) string {
+	if rule := exclusion.Reason(v.own, session); rule != "" {
+		return "you exclude " + rule
+	}
+	return v.policyAgainst(session)
+}
+
+func (v survey) policyAgainst(session *chroniclev1.SessionCopies) string {
+	if rule := exclusion.Reason(v.policy, session); rule != "" {
+		return "your organisation excludes " + rule
+	}
+	return ""
+}
+
+// rulesDigest changes when the exclusions do.
+func (v survey) rulesDigest() string {
+	var all []string
+	for _, rules := range []*chroniclev1.Exclusions{v.own, v.policy} {
+		all = append(all, fmt.Sprintf("%q", [][]string{rules.GetRepositories(), rules.GetFolders(), rules.GetAgents()}))
+	}
+	return digest(fmt.Sprint(all))
 }

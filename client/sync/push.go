@@ -27,8 +27,6 @@ type pusher struct {
 	size        int
 	done, total int
 	sent        map[string]bool
-	// deleted has the sessions that the account turned out to have deleted.
-	deleted []string
 }
 
 // A parcel is a copy on its way.
@@ -39,10 +37,11 @@ type parcel struct {
 }
 
 func (p parcel) key() *chroniclev1.CopyKey {
-	return &chroniclev1.CopyKey{SessionId: p.id, Source: p.stamp.GetSource(), Machine: p.stamp.GetMachine()}
+	return &chroniclev1.CopyKey{SessionId: p.id, Source: p.stamp.GetSource(), Machine: p.stamp.GetMachine(), Log: p.stamp.GetLog()}
 }
 
 func (p *pusher) push(ctx context.Context) error {
+	defer p.account.dropReceipts()
 	p.sent = map[string]bool{}
 	for _, session := range p.result.Uploads {
 		p.total += len(session.GetCopies())
@@ -122,14 +121,21 @@ func (p *pusher) record(c parcel, result *chroniclev1.UploadResult) error {
 	name := copyName(c.id, c.stamp)
 	switch result.GetOutcome() {
 	case chroniclev1.UploadOutcome_UPLOAD_OUTCOME_STORED:
-		p.account.Copies[name] = receipt{Digest: c.stamp.GetDigest(), Turns: c.stamp.GetTurnCount()}
+		p.account.Copies[name] = receipt{Digest: c.stamp.GetDigest(), Turns: c.stamp.GetTurnCount(), TurnsDigest: result.GetTurnsDigest()}
 		p.sent[c.id] = true
 		p.result.Sent = len(p.sent)
 	case chroniclev1.UploadOutcome_UPLOAD_OUTCOME_DELETED:
-		p.deleted = append(p.deleted, c.id)
+		p.account.Deleted[c.id] = true
 	case chroniclev1.UploadOutcome_UPLOAD_OUTCOME_REJECTED, chroniclev1.UploadOutcome_UPLOAD_OUTCOME_EXCLUDED:
-		p.account.Copies[name] = receipt{Digest: c.stamp.GetDigest(), Turns: p.account.Copies[name].Turns, Refusal: result.GetReason()}
-		p.result.Refused[c.id] = result.GetReason()
+		if result.GetWithdrawn() {
+			p.account.Withdrawn[c.id], p.result.Kept[c.id] = true, ReasonWithdrawn
+			break
+		}
+		p.account.Copies[name] = receipt{
+			Digest: c.stamp.GetDigest(), Turns: p.account.Copies[name].Turns,
+			Refusal: result.GetReason(), ByRule: result.GetOutcome() == chroniclev1.UploadOutcome_UPLOAD_OUTCOME_EXCLUDED,
+		}
+		p.result.noteRefusal(c.id, p.account.Copies[name])
 	default:
 		return fmt.Errorf("session %s changed while it was being sent; sync again", c.id)
 	}
