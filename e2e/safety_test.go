@@ -13,6 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/chronicle/chronicle/e2e/cluster"
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/limits"
 	"github.com/chronicle/chronicle/internal/logtest"
 )
 
@@ -122,5 +124,22 @@ func TestRemovalsAndConsent(t *testing.T) {
 		require.NoError(t, err)
 		assert.Contains(t, answer, "snipe")
 		assert.Contains(t, warning, "does not answer")
+	})
+
+	t.Run("a refused session fails the sync", func(t *testing.T) {
+		token, log := c.Token("refused"), logtest.Said("the turnstone notes")
+		request := &chroniclev1.UploadSessionsRequest{}
+		for i := range limits.SessionCopies {
+			request.Uploads = append(request.Uploads, &chroniclev1.Upload{Copy: &chroniclev1.Copy{
+				Source: fmt.Sprint("s", i), Machine: "m", Fidelity: chroniclev1.Fidelity_FIDELITY_ANNOTATION, Session: &chroniclev1.Session{Id: log.ID, Agent: "copilot-cli"},
+			}})
+		}
+		_, err := chroniclev1.NewIngestServiceClient(c.REST(token)).UploadSessions(t.Context(), request)
+		require.NoError(t, err)
+
+		answer, _, err := cluster.NewLaptop(t, "CHRONICLE_SERVER="+c.URL, "CHRONICLE_TOKEN="+token).Write(log).Try("sync")
+		require.Error(t, err)
+		assert.Contains(t, answer, "refused "+log.ID)
+		assert.NotContains(t, answer, "up to date")
 	})
 }

@@ -84,16 +84,12 @@ func (a *app) sharedStandup(ctx context.Context, r *chroniclev1.GetStandupReques
 	if err := a.checkScope(r.GetScope()); err != nil {
 		return nil, err
 	}
-	server, err := a.remote()
-	if err != nil {
-		return nil, err
-	}
 	l, err := a.fresh(ctx)
 	if err != nil {
 		return nil, err
 	}
 	_, unsynced := l.SyncFirst(ctx, sync.Options{})
-	standup, err := a.standupFrom(ctx, server, r, polish)
+	standup, err := a.standupFrom(ctx, l.Attended(), r, polish)
 	if err == nil && unsynced != nil {
 		a.warn("not synced, so the answer may lack this machine's latest work: %s", laptop.Explain(unsynced))
 	}

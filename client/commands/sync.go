@@ -23,7 +23,11 @@ func (a *app) syncCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&o.DryRun, "dry-run", false, "list what would leave this machine, and send none of it")
 	cmd.Flags().BoolVarP(&o.Agree, "yes", "y", false, "agree to send this machine's history to a further account")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		l, err := a.fresh(cmd.Context())
+		// Unlike a query, this fails if the logs cannot be imported: the account would not be up to date.
+		l, err := a.laptop(cmd.Context())
+		if err == nil {
+			_, err = l.Refresh(cmd.Context())
+		}
 		if err != nil {
 			return err
 		}
@@ -63,7 +67,7 @@ func printPlan(p render.Printer, plan sync.Plan, server string) {
 	if n := len(plan.Deletions); n > 0 {
 		p.Printf("Would delete %s from the account.", render.Count(n, "session"))
 	}
-	printReasons(p, plan.Withdrawals, "Would withdraw %s from the account: %s")
+	printWithdrawals(p, plan.Withdrawals, "Would withdraw %s from the account")
 	printHeldBack(p, plan, "")
 }
 
@@ -77,7 +81,7 @@ func printSynced(p render.Printer, result sync.Result, server string) error {
 	if n := len(result.Deletions); n > 0 {
 		p.Printf("Deleted %s from the account.", render.Count(n, "session"))
 	}
-	printReasons(p, result.Withdrawals, "Withdrew %s from the account: %s")
+	printWithdrawals(p, result.Withdrawals, "Withdrew %s from the account")
 	if result.Dropped > 0 {
 		p.Printf("Deleted %s here that had been deleted from the account.", render.Count(result.Dropped, "session"))
 	}
@@ -98,7 +102,7 @@ func printSyncStatus(p render.Printer, status sync.Status, server string) {
 	if status.LastError != "" {
 		p.Printf("  %s %s", p.Paint(render.Red, "last error:"), render.Line(status.LastError))
 	}
-	printReasons(p, status.Withdrawals, "  %s still in the account, until the next sync: %s")
+	printWithdrawals(p, status.Withdrawals, "  %s still in the account, until the next sync")
 	printHeldBack(p, status.Plan, "  ")
 }
 
@@ -111,6 +115,17 @@ func printReasons(p render.Printer, reasons map[string]string, format string) {
 	for _, reason := range slices.Sorted(maps.Keys(counts)) {
 		p.Printf(format, render.Count(counts[reason], "session"), render.Line(reason))
 	}
+}
+
+// printWithdrawals is printReasons for a sentence that takes the number of sessions.
+func printWithdrawals(p render.Printer, reasons map[string]string, sentence string) {
+	reasons = maps.Clone(reasons)
+	for id, reason := range reasons {
+		if reason == sync.ReasonWithdrawn {
+			reasons[id] = "you asked for that"
+		}
+	}
+	printReasons(p, reasons, sentence+": %s")
 }
 
 func printHeldBack(p render.Printer, plan sync.Plan, indent string) {

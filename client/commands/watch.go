@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chronicle/chronicle/client/laptop"
-	"github.com/chronicle/chronicle/client/sync"
 )
 
 func (a *app) watchCommand() *cobra.Command {
@@ -51,6 +50,5 @@ func catchUp(ctx context.Context, l *laptop.Laptop) error {
 	if _, err := l.Refresh(ctx); err != nil || l.Remote == nil {
 		return err
 	}
-	_, err := l.Sync(ctx, sync.Options{})
-	return err
+	return l.SyncInBackground(ctx)
 }

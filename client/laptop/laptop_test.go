@@ -127,7 +127,7 @@ func TestASessionLargerThanAMessageArrivesWhole(t *testing.T) {
 	assert.Equal(t, want, d.prompts(log.ID))
 }
 
-func TestTheLongestOfSeveralLogsOfOneSessionWins(t *testing.T) {
+func TestSeveralLogsOfOneSessionAreOneSession(t *testing.T) {
 	log := logtest.Said("first")
 	short := log.Bytes()
 	long := log.Turn("second", "ok").Bytes()

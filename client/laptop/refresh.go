@@ -11,7 +11,6 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/chronicle/chronicle/client/indexer"
-	"github.com/chronicle/chronicle/client/sync"
 )
 
 // Refresh imports what is new in the logs.
@@ -55,7 +54,7 @@ func (l *Laptop) KeepFresh(ctx context.Context) {
 	for pending := true; ; {
 		report, err := l.Refresh(ctx)
 		if pending = pending || report.Read > 0; pending && err == nil && l.Remote != nil {
-			_, err = l.Sync(ctx, sync.Options{})
+			err = l.SyncInBackground(ctx)
 		}
 		if pending = err != nil; pending && ctx.Err() == nil && err.Error() != said {
 			said = err.Error()

@@ -4,9 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/chronicle/chronicle/client/sync"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/render"
 )
 
 // ErrNoServer is the cause when something needs an account and there is none.
@@ -35,12 +38,28 @@ func (l *Laptop) SyncFirst(ctx context.Context, o sync.Options) (result sync.Res
 		result, err = l.Sync(ctx, o)
 		return err
 	})
-	for id, reason := range result.Withdrawals {
+	l.sayWithdrawn(result)
+	return result, err
+}
+
+// SyncInBackground is the Sync that nobody waits for. It says what it withdrew.
+func (l *Laptop) SyncInBackground(ctx context.Context) error {
+	result, err := l.Sync(ctx, sync.Options{})
+	l.sayWithdrawn(result)
+	return err
+}
+
+// sayWithdrawn tells of the withdrawals that exclusions caused. The person knows of the others.
+func (l *Laptop) sayWithdrawn(result sync.Result) {
+	counts := map[string]int{}
+	for _, reason := range result.Withdrawals {
 		if result.Withdrew && reason != sync.ReasonWithdrawn {
-			l.Warn("withdrew session %s from the account, and kept it here: %s", id, reason)
+			counts[reason]++
 		}
 	}
-	return result, err
+	for _, reason := range slices.Sorted(maps.Keys(counts)) {
+		l.Warn("withdrew %s from the account, to keep on this machine: %s", render.Count(counts[reason], "session"), reason)
+	}
 }
 
 // SyncStatus says what the account lacks, without asking the server.

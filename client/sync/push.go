@@ -9,6 +9,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/exclusion"
 	"github.com/chronicle/chronicle/internal/limits"
 )
 
@@ -19,6 +20,7 @@ import (
 // the copy goes again with those.
 type pusher struct {
 	*Syncer
+	survey   survey
 	account  *account
 	result   *Result
 	progress func(done, total int)
@@ -56,6 +58,11 @@ func (p *pusher) push(ctx context.Context) error {
 				continue // deleted since the plan was made
 			} else if err != nil {
 				return err
+			}
+			// An import may have taken the session to an excluded place since then. The next sync sees to it.
+			described := &chroniclev1.SessionCopies{Agent: session.GetAgent()}
+			if exclusion.Describe(described, upload.GetCopy()); p.survey.ruleAgainst(described) != "" {
+				continue
 			}
 			next.upload = upload
 			size := proto.Size(upload)

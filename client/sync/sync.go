@@ -141,7 +141,7 @@ func (s *Syncer) run(ctx context.Context, st *state, o Options) (result Result, 
 	if v.account.Rules = ""; removeErr == nil {
 		v.account.Rules = v.rulesDigest()
 	}
-	p := &pusher{Syncer: s, account: v.account, result: &result, progress: o.Progress}
+	p := &pusher{Syncer: s, survey: v, account: v.account, result: &result, progress: o.Progress}
 	if err := p.push(ctx); err != nil {
 		return result, cmp.Or(removeErr, err)
 	}
