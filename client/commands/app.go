@@ -27,6 +27,8 @@ type app struct {
 	stdout, stderr io.Writer
 	environ        []string
 	now            func() time.Time
+	// folder is where relative paths start from, if that is not the working directory.
+	folder string
 
 	configFile string
 	// local, json and zone are the flags --local, --json and --tz.

@@ -15,6 +15,7 @@ import (
 // tour is what `demo` runs when it is given no command.
 var tour = [][]string{
 	{"standup"},
+	{"blame", demo.BlameFile},
 	{"search", "refund", "--limit", "2"},
 	{"tips", "--limit", "3"},
 	{"cost", "--by", "pr"},
@@ -68,5 +69,5 @@ func (a *app) sandbox(home string) *app {
 		e := own.Embedding
 		environ = append(environ, "CHRONICLE_EMBEDDING_CACHE="+e.Cache, "CHRONICLE_EMBEDDING_FOLDER="+e.Folder, "CHRONICLE_EMBEDDING_HUB="+e.Hub)
 	}
-	return &app{stdin: a.stdin, stdout: a.stdout, stderr: a.stderr, environ: environ, now: a.now}
+	return &app{stdin: a.stdin, stdout: a.stdout, stderr: a.stderr, environ: environ, now: a.now, folder: demo.Clone(home)}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/chronicle/chronicle/client/laptop"
 	"github.com/chronicle/chronicle/client/sync"
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/mcpserver"
 	"github.com/chronicle/chronicle/internal/render"
 )
@@ -28,7 +29,15 @@ func (a *app) mcpCommand() *cobra.Command {
 			return err
 		}
 		defer stop()
-		server := mcpserver.New(mcpserver.Options{Services: history, Zone: a.timeZone(), Now: a.now, Explain: laptop.Explain, Reindex: a.reindexAside})
+		server := mcpserver.New(mcpserver.Options{
+			Services: history, Zone: a.timeZone(), Now: a.now, Explain: laptop.Explain, Reindex: a.reindexAside,
+			Blame: func(ctx context.Context, place, scope string) (*chroniclev1.Blame, error) {
+				if _, err := a.opened.Refresh(ctx); err != nil { // the agent may have written the lines a moment ago
+					return nil, err
+				}
+				return a.blame(ctx, history, place, scope)
+			},
+		})
 		return server.Run(cmd.Context(), &mcp.IOTransport{Reader: io.NopCloser(a.stdin), Writer: leftOpen{a.stdout}})
 	}
 	return cmd

@@ -72,7 +72,7 @@ func (a *app) root() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Reports:", a.reportCommands()},
-		{"Sessions:", []*cobra.Command{a.searchCommand(), a.sessionsCommand(), a.showCommand(), a.resumeCommand(), a.exportCommand(), a.deleteCommand()}},
+		{"Sessions:", []*cobra.Command{a.searchCommand(), a.blameCommand(), a.sessionsCommand(), a.showCommand(), a.resumeCommand(), a.exportCommand(), a.deleteCommand()}},
 		{"Agents and the browser:", []*cobra.Command{a.uiCommand(), a.mcpCommand()}},
 		{"This machine:", a.captureCommands()},
 		{"Your account:", append([]*cobra.Command{a.syncCommand(), a.withdrawCommand()}, a.accountCommands()...)},

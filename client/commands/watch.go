@@ -12,7 +12,7 @@ import (
 func (a *app) watchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "watch", Short: "Import and sync each turn as it is written", Args: cobra.NoArgs,
-		Long: "Stay running, and import and sync whatever the agents write to their logs, within seconds.",
+		Long: "Stay running, and import and sync whatever the agents write to their logs, and your commits, within seconds.",
 	}
 	a.localFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -23,7 +23,8 @@ func (a *app) watchCommand() *cobra.Command {
 		}
 		watcher, said := l.Indexer(), "nothing yet"
 		watcher.Follow()
-		return watcher.Watch(ctx, func() bool {
+		commits := l.Tracker()
+		return watcher.Watch(ctx, func() []string { return commits.RefFolders(ctx) }, func() bool {
 			// The store is open only meanwhile, so that its caches go and `reindex` is free to replace it.
 			l, err := a.laptop(ctx)
 			if err == nil {

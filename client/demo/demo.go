@@ -28,7 +28,7 @@ type week struct {
 	sessions []*session
 }
 
-// Write writes the week that ends at now under a home folder. The same time gives the same files.
+// Write writes the week that ends at now under a home folder. The same time and folder give the same files.
 func Write(home string, now time.Time) error {
 	w := &week{now: now.UTC().Truncate(time.Second)}
 	w.shopFeatures()
@@ -36,6 +36,9 @@ func Write(home string, now time.Time) error {
 	w.shopChores()
 	w.web()
 	w.infra()
+	if err := writeClone(Clone(home), w.billing(Clone(home))); err != nil {
+		return fmt.Errorf("write the demo: %w", err)
+	}
 
 	files := w.chats()
 	for _, s := range w.sessions {

@@ -56,8 +56,11 @@ func TestTheSourcesReadItOnEverySystem(t *testing.T) {
 }
 
 func TestTheSameTimeGivesTheSameFiles(t *testing.T) {
+	folder := t.TempDir()
 	contents := func() map[string]string {
-		home, files := os.DirFS(write(t)), map[string]string{}
+		require.NoError(t, os.RemoveAll(folder))
+		require.NoError(t, demo.Write(folder, now))
+		home, files := os.DirFS(folder), map[string]string{}
 		require.NoError(t, fs.WalkDir(home, ".", func(path string, _ fs.DirEntry, err error) error {
 			content, _ := fs.ReadFile(home, path)
 			files[path] = string(content)

@@ -71,6 +71,12 @@ func (s *session) edit(paths ...string) *session {
 	return s
 }
 
+// replace is an edit whose text is in the log.
+func (s *session) replace(path, before, after string) *session {
+	s.tool("edit", object{"path": s.folder + "/" + path, "old_str": before, "new_str": after}, 700, "File updated.")
+	return s
+}
+
 func (s *session) exit(code int, command, output string) *session {
 	s.tool("bash", object{"command": command}, 110, fmt.Sprintf("%s\n<shellId: 0 completed with exit code %d>", output, code))
 	return s

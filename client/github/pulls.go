@@ -1,6 +1,7 @@
 package github
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"github.com/google/go-github/v93/github"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/chronicle/chronicle/client/sources/gitrepo"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/config"
 	"github.com/chronicle/chronicle/internal/refs"
@@ -31,9 +33,6 @@ const (
 	atOnce        = 8
 )
 
-// trunks are branches that work is merged into, and that are no pull request's head.
-var trunks = []string{"", "main", "master", "develop", "trunk", "HEAD"}
-
 // A Lookup finds the present state of pull requests.
 type Lookup struct {
 	Settings config.GitHub
@@ -46,10 +45,12 @@ type Lookup struct {
 // A question asks for a pull request by its number or by its head branch.
 type question struct {
 	repository, number, branch string
+	// fork is the owner of the branch's repository, if that is not the one asked.
+	fork string
 }
 
 func (q question) key() string {
-	return strings.ToLower(q.repository) + " " + q.number + " " + q.branch
+	return strings.ToLower(q.repository) + " " + q.number + " " + strings.TrimPrefix(q.fork+":"+q.branch, ":")
 }
 
 // An answer has no Ref if there is no such pull request.
@@ -103,8 +104,23 @@ func questions(session *chroniclev1.Session, host string) (all []question) {
 	onHost := func(repository, at string) bool {
 		return strings.Count(repository, "/") == 1 && strings.EqualFold(at, host)
 	}
-	if onHost(session.GetRepository(), session.GetRepositoryHost()) && !slices.Contains(trunks, session.GetBranch()) {
-		all = append(all, question{repository: session.GetRepository(), branch: session.GetBranch()})
+	branches := []string{session.GetBranch()}
+	for _, ref := range session.GetRefs() {
+		// Work that began on the trunk may have been committed to a branch.
+		if ref.GetKind() == refs.Commit && ref.GetMade() && ref.GetCloseTime() == nil && ref.GetRepository() == session.GetRepository() && !slices.Contains(branches, ref.GetBranch()) {
+			branches = append(branches, ref.GetBranch())
+		}
+	}
+	clone, _ := gitrepo.FindLogged(session.GetCwd())
+	for _, branch := range branches {
+		if !onHost(session.GetRepository(), session.GetRepositoryHost()) || branch == "" || branch == "HEAD" || refs.IsTrunk(branch) {
+			continue
+		}
+		all = append(all, question{repository: session.GetRepository(), branch: branch})
+		// A pull request from a fork is in the repository that it was forked from.
+		if fork, _, _ := strings.Cut(clone.Repository, "/"); onHost(clone.Upstream.Repository, clone.Upstream.Host) && clone.Upstream != clone.Remote {
+			all = append(all, question{repository: clone.Upstream.Repository, branch: branch, fork: fork})
+		}
 	}
 	for _, ref := range session.GetRefs() {
 		if ref.GetKind() == refs.PullRequest && onHost(ref.GetRepository(), ref.GetHost()) {
@@ -154,7 +170,7 @@ func (l Lookup) fetch(ctx context.Context, client *github.Client, q question) (*
 			return nil, err
 		}
 	} else {
-		newest := &github.PullRequestListOptions{Head: owner + ":" + q.branch, State: "all", ListOptions: github.ListOptions{PerPage: 1}}
+		newest := &github.PullRequestListOptions{Head: cmp.Or(q.fork, owner) + ":" + q.branch, State: "all", ListOptions: github.ListOptions{PerPage: 1}}
 		pulls, _, err := client.PullRequests.List(ctx, owner, name, newest)
 		if err != nil || len(pulls) == 0 {
 			return nil, err

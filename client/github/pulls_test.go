@@ -15,6 +15,7 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/config"
+	"github.com/chronicle/chronicle/internal/gittest"
 	"github.com/chronicle/chronicle/internal/refs"
 )
 
@@ -79,4 +80,13 @@ func TestPullRequestsAreLookedUpAndCached(t *testing.T) {
 	now, lookup.Settings.Timeout = now.Add(time.Hour), 20*time.Millisecond
 	hang.Store(true)
 	assert.ErrorContains(t, check(), "did not answer")
+}
+
+func TestUpstreamIsAskedAboutAForksBranches(t *testing.T) {
+	repo := gittest.New(t, t.TempDir())
+	repo.Git("remote", "add", "upstream", "https://github.com/parent/shop")
+	session := &chroniclev1.Session{Repository: "acme/shop", RepositoryHost: "github.com", Branch: "main", Cwd: repo.Dir, Refs: []*chroniclev1.Ref{
+		{Kind: refs.Commit, Value: "9f3c2ab", Repository: "acme/shop", Made: true, Branch: "gift"},
+	}}
+	assert.Equal(t, []question{{repository: "acme/shop", branch: "gift"}, {repository: "parent/shop", branch: "gift", fork: "acme"}}, questions(session, "github.com"))
 }

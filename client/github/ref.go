@@ -18,6 +18,9 @@ func refOf(pull *github.PullRequest, repository, host string, seen time.Time) *c
 		Title: pull.GetTitle(), Branch: pull.GetHead().GetRef(),
 		State: chroniclev1.PullRequestState_PULL_REQUEST_STATE_OPEN, StateTime: timestamppb.New(seen),
 	}
+	if pull.CreatedAt != nil {
+		ref.CreateTime = timestamppb.New(pull.GetCreatedAt().Time)
+	}
 	switch {
 	case pull.MergedAt != nil:
 		ref.State, ref.CloseTime = chroniclev1.PullRequestState_PULL_REQUEST_STATE_MERGED, timestamppb.New(pull.GetMergedAt().Time)

@@ -125,7 +125,7 @@ func TestWatchSeesNewFoldersAndNewTurns(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	updated, ended := make(chan struct{}, 100), make(chan error)
 	go func() {
-		ended <- r.Watch(ctx, func() bool {
+		ended <- r.Watch(ctx, func() []string { return nil }, func() bool {
 			_, err := r.Run(ctx, Options{})
 			updated <- struct{}{}
 			return err == nil

@@ -28,15 +28,16 @@ const (
 )
 
 // Watch calls update at once, and then whenever a log in the usual places may have changed, until the
-// context ends. If update returns false, it is called again before long.
-func (x *Indexer) Watch(ctx context.Context, update func() bool) error {
+// context ends. So it does when an entry comes or goes in one of the folders that others returns.
+// If update returns false, it is called again before long.
+func (x *Indexer) Watch(ctx context.Context, others func() []string, update func() bool) error {
 	events, err := fsnotify.NewWatcher()
 	if err != nil {
 		return fmt.Errorf("watch the logs' folders: %w", err)
 	}
 	defer events.Close()
 
-	w := &watcher{Indexer: x, events: events}
+	w := &watcher{Indexer: x, events: events, findOthers: others}
 	var updated uint64
 	var due time.Time
 	timer := time.NewTimer(0)
@@ -54,6 +55,8 @@ func (x *Indexer) Watch(ctx context.Context, update func() bool) error {
 			if state := w.survey(); state != updated {
 				if updated = state; !update() {
 					updated, next = 0, sweepOften
+				} else if !slices.Equal(w.others, others()) { // the update has learned of more folders
+					next = quiet
 				}
 			}
 			if w.partial {
@@ -75,6 +78,9 @@ type watcher struct {
 	*Indexer
 	events *fsnotify.Watcher
 	places []string
+	// others are the further folders to watch, as findOthers last gave them.
+	others     []string
+	findOthers func() []string
 	// partial is true if there are more folders than can be watched.
 	partial bool
 }
@@ -92,6 +98,9 @@ func (w *watcher) mostFolders() int {
 func (w *watcher) matters(event fsnotify.Event) bool {
 	below := func(path, folder string) bool {
 		return strings.HasPrefix(path+string(filepath.Separator), folder+string(filepath.Separator))
+	}
+	if slices.Contains(w.others, filepath.Dir(event.Name)) {
+		return true
 	}
 	if event.Op == fsnotify.Chmod || !slices.ContainsFunc(w.places, func(place string) bool { return below(event.Name, place) || below(place, event.Name) }) {
 		return false
@@ -146,6 +155,12 @@ func (w *watcher) look() (state uint64, folders map[string]time.Time) {
 	for folder, used := range maps.Clone(folders) {
 		if slices.Contains(w.places, folder) || time.Since(used) < followFor && used != always {
 			addNewFolders(folders, folder, 3)
+		}
+	}
+	w.others = w.findOthers()
+	for _, folder := range w.others {
+		if info, err := os.Stat(folder); err == nil {
+			state, folders[folder] = state+xxhash.Sum64String(folder)^uint64(info.ModTime().UnixNano()), info.ModTime()
 		}
 	}
 	return state | 1, folders

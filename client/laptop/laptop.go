@@ -11,11 +11,13 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	gosync "sync"
 	"time"
 
 	"github.com/gofrs/flock"
 	"google.golang.org/grpc"
 
+	"github.com/chronicle/chronicle/client/git/tracker"
 	"github.com/chronicle/chronicle/client/indexer"
 	"github.com/chronicle/chronicle/client/sources"
 	"github.com/chronicle/chronicle/client/sources/all"
@@ -47,6 +49,9 @@ type Laptop struct {
 	services *host.Embedded
 	indexer  *indexer.Indexer
 	syncer   *sync.Syncer
+	tracker  *tracker.Tracker
+	// noticed has the notices about git that were given, so that a process which stays up gives each once.
+	noticed *gosync.Map
 }
 
 // Open starts the local services.
@@ -69,10 +74,16 @@ func Attach(services *host.Embedded, o Options) (*Laptop, error) {
 		return nil, fmt.Errorf("name this machine: %w", err)
 	}
 	s := o.Settings
+	secrets, err := s.Redaction.Filter()
+	if err != nil {
+		return nil, err
+	}
+	ingest := chroniclev1.NewIngestServiceClient(services.Conn())
+	commits := &tracker.Tracker{Home: s.Home, StoreID: services.StoreID(), MachineID: id, Ingest: ingest, Secrets: secrets, Now: o.Now, Warn: o.Warn}
 	return &Laptop{
-		Options: o, services: services,
+		Options: o, services: services, tracker: commits, noticed: &gosync.Map{},
 		indexer: &indexer.Indexer{
-			Home: s.Home, StoreID: services.StoreID(), MachineID: id, Ingest: chroniclev1.NewIngestServiceClient(services.Conn()),
+			Home: s.Home, StoreID: services.StoreID(), MachineID: id, Ingest: ingest, Observer: commits.Recorder(),
 			Sources: all.Sources(), Machine: o.Machine, Keep: sources.Keep(s.Keep),
 		},
 		syncer: &sync.Syncer{
@@ -84,7 +95,11 @@ func Attach(services *host.Embedded, o Options) (*Laptop, error) {
 }
 
 // Close stops the local services.
-func (l *Laptop) Close() error { return l.services.Close() }
+func (l *Laptop) Close() error {
+	// A sync may have learned of deletions. If this fails, the next refresh tries again and says why.
+	_ = l.forgetDeleted(context.Background())
+	return l.services.Close()
+}
 
 // Local reaches the services on this machine.
 func (l *Laptop) Local() grpc.ClientConnInterface { return l.services.Conn() }

@@ -13,13 +13,18 @@ import (
 	"github.com/chronicle/chronicle/client/indexer"
 )
 
-// Refresh imports what is new in the logs.
-func (l *Laptop) Refresh(ctx context.Context) (report indexer.Report, err error) {
+// Refresh imports what is new in the logs, and then in the clones that they worked in.
+func (l *Laptop) Refresh(ctx context.Context) (indexer.Report, error) {
+	report, _, err := l.refreshAll(ctx)
+	return report, err
+}
+
+func (l *Laptop) refreshAll(ctx context.Context) (report indexer.Report, changed bool, err error) {
 	err = locked(ctx, l.Settings.Home, "import", func() (err error) {
 		report, err = l.refresh(ctx, indexer.Options{})
 		return err
 	})
-	return report, err
+	return report, err == nil && l.readGit(ctx, beforeQuery) || report.Read > 0, err
 }
 
 // RefreshFirst is the Refresh that goes before a query. If nothing can be written, as on a full disk,
@@ -52,8 +57,8 @@ const freshEvery = 5 * time.Second
 func (l *Laptop) KeepFresh(ctx context.Context) {
 	var said string
 	for pending := true; ; {
-		report, err := l.Refresh(ctx)
-		if pending = pending || report.Read > 0; pending && err == nil && l.Remote != nil {
+		_, changed, err := l.refreshAll(ctx)
+		if pending = pending || changed; pending && err == nil && l.Remote != nil {
 			err = l.SyncInBackground(ctx)
 		}
 		if pending = err != nil; pending && ctx.Err() == nil && err.Error() != said {

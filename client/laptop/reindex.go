@@ -71,6 +71,12 @@ func Reindex(ctx context.Context, o Options, r ReindexOptions) (l *Laptop, done 
 	if err != nil && l != nil {
 		l, err = nil, errors.Join(err, l.Close())
 	}
+	if err == nil && done.Pruned > 0 {
+		err = l.tracker.KeepOnly(ctx, "", l.stored)
+	}
+	if err == nil {
+		l.readGit(ctx, inReindex)
+	}
 	return l, done, err
 }
 

@@ -73,6 +73,7 @@ func (l *Laptop) Agree(ctx context.Context) error {
 // Delete deletes a session here and from the account in use. The tombstone here comes first, so that
 // it holds even while the server is away.
 func (l *Laptop) Delete(ctx context.Context, r *chroniclev1.DeleteSessionRequest) error {
+	defer func() { _ = l.forgetDeleted(ctx) }() // the next refresh tries again, and says what is wrong
 	if l.Remote == nil {
 		_, err := chroniclev1.NewIngestServiceClient(l.Local()).DeleteSession(ctx, r)
 		return err

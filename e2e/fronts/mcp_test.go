@@ -52,7 +52,7 @@ func (c mcpClient) readOnly() map[string]bool {
 func TestMCPAnswersAsTheCommandsDo(t *testing.T) {
 	laptop := cluster.NewLaptop(t)
 	c := connect(t, &mcp.CommandTransport{Command: laptop.Command("demo", "mcp")})
-	assert.Equal(t, map[string]bool{"search": true, "ask": true, "show": true, "standup": true, "tips": true, "cost": true, "cost_tips": true, "reindex": false}, c.readOnly())
+	assert.Equal(t, map[string]bool{"search": true, "ask": true, "show": true, "standup": true, "tips": true, "cost": true, "cost_tips": true, "blame": true, "reindex": false}, c.readOnly())
 	for _, test := range []struct {
 		tool string
 		with arguments
@@ -65,12 +65,13 @@ func TestMCPAnswersAsTheCommandsDo(t *testing.T) {
 		{"standup", arguments{"since": "someday"}, `error: since: `},
 		{"standup", arguments{"tz": "Mars/Olympus"}, "Mars/Olympus"},
 		{"ask", arguments{"question": "Which files did I edit in acme/infra?"}, "monitoring/webhooks.tf"},
+		{"blame", arguments{"place": "invoice/number.go:8"}, "asked: The auditor wants invoice numbers"},
 		{"tips", nil, "Tips from"},
 		{"cost", arguments{"by": "pr"}, "acme/shop#482"},
 		{"cost", arguments{"repo": "nothing"}, "No work in this period"},
 		{"cost_tips", arguments{"limit": 1}, "saves $"},
 		{"show", arguments{"id": "nothing"}, `error: no session has the id "nothing"`},
-		{"reindex", arguments{"force": true}, "Found 20 logs"},
+		{"reindex", arguments{"force": true}, "Found 22 logs"},
 	} {
 		assert.Contains(t, c.call(test.tool, test.with), test.want, "%s %v", test.tool, test.with)
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/chronicle/chronicle/e2e/cluster"
 	"github.com/chronicle/chronicle/internal/enginetest"
+	"github.com/chronicle/chronicle/internal/gittest"
 	"github.com/chronicle/chronicle/internal/logtest"
 )
 
@@ -103,11 +104,10 @@ func (e editor) chat(request, want string) {
 
 func TestTheExtensionInAnEditor(t *testing.T) {
 	rounding := logtest.New("acme/shop", "fix/rounding").Turn("Round refunds half-even in the ledger", "Done.").Edit("/src/acme/shop/ledger/round.go")
-	laptop := cluster.NewLaptop(t, noModel).Write(rounding, logtest.Said(markup))
-	project := filepath.Join(laptop.Home, "shop")
-	write(t, filepath.Join(project, ".git"), "")
-	write(t, filepath.Join(project, "ledger", "round.go"), "package ledger\n")
-	e := newEditor(t, laptop, filepath.Join(project, "ledger"))
+	laptop := cluster.NewLaptop(t, noModel)
+	repo := gittest.New(t, filepath.Join(laptop.Home, "shop")).Write("ledger/round.go", "package ledger\n")
+	laptop.Write(rounding.Create(repo.Path("ledger/round.go"), "package ledger\n"), logtest.Said(markup))
+	e := newEditor(t, laptop, repo.Path("ledger"))
 
 	e.step("the chat answers each command from the local program", func(*testing.T) {
 		e.chat("/standup", "fix/rounding")
@@ -124,6 +124,16 @@ func TestTheExtensionInAnEditor(t *testing.T) {
 	e.step("a session's text stays text in the chat", func(t *testing.T) {
 		e.chat("/search quokka closeWindow pixel", "quokka <script>")
 		assert.Zero(t, e.count(lastAnswer+` .rendered-markdown :is(img, script, [data-href^="javascript:"], [data-href^="command:workbench"])`))
+	})
+
+	e.step("the palette says why a line is there", func(*testing.T) {
+		e.click(".explorer-item", "round.go")
+		e.see(".editor-instance", "package ledger")
+		e.command("Chronicle: Why Is This Line Here?")
+		e.see(".quick-input-list", "Line 1: Round refunds half-even in the ledger, turn 1")
+		e.see(".quick-input-list", "not committed")
+		e.keys(kb.Enter)
+		e.see(".editor-instance", "## Turn 1")
 	})
 
 	e.step("the palette finds a file's sessions, and resumes one", func(t *testing.T) {

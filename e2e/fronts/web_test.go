@@ -140,7 +140,7 @@ func TestALaptopsOwnHistoryInABrowser(t *testing.T) {
 	b.step("a session's text stays text", func(t *testing.T) {
 		for _, page := range []string{"/", "/?q=quokka", "/standup", "/cost?by=session", "/sessions/" + marked.ID} {
 			b.open(url + page)
-			b.see("main", "quokka <script>")
+			b.see("main", "uokka <script>") // a summary starts with a capital
 			assert.Zero(t, b.count(`main :is(script, img, [onerror], a[href^="javascript:"], a[href^="command:"])`), page)
 		}
 		assert.Equal(t, "docs", b.text(".prose a"))

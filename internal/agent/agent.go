@@ -22,7 +22,9 @@ type profile struct {
 	aliases []string
 	// resume gives the arguments of the command that resumes a session, if there is one.
 	resume func(id string) []string
-	hint   string
+	// needsFolder is true if that command finds a session only from the folder that it began in.
+	needsFolder bool
+	hint        string
 }
 
 var profiles = map[string]profile{
@@ -52,9 +54,10 @@ var profiles = map[string]profile{
 		hint:    "open the pull request and ask Copilot for another review",
 	},
 	ClaudeCode: {
-		name:    "Claude Code",
-		aliases: []string{"claude"},
-		resume:  func(id string) []string { return []string{"claude", "--resume", id} },
+		name:        "Claude Code",
+		aliases:     []string{"claude"},
+		resume:      func(id string) []string { return []string{"claude", "--resume", id} },
+		needsFolder: true,
 	},
 	Codex: {
 		name:    "Codex",

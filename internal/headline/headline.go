@@ -1,9 +1,9 @@
-// Package headline finds the line of a prompt that names the work.
+// Package headline finds the line that names a piece of work, in a prompt, a plan, its commits or its branch.
 package headline
 
 import (
+	"regexp"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/chronicle/chronicle/internal/limits"
@@ -16,42 +16,20 @@ const (
 	shortestSentence = 25
 )
 
-// steering is the words with which people move work along without naming it.
-var steering = set(`a again ahead all also an and any are as at back be branch broken but can carry change changes
-check cheers code commit commits continue cool could create did do does done draft else error errors everything
-failed failing fails file files fine finish first fix for from git go going good great hello help here hey hi i if
-implement in is issue it its it's just keep last left let let's lets lgtm like look looks make me merge message more
-my next nice no nope not now of off ok okay on one open origin perfect pick plan please pls pr proceed pull push
-redo remaining request rest resume retry revert right run same save ship so sounds stage start step still stop sure
-test tests thank thanks that that's the them then there these this those to too try undo up wait we what where
-wip with work working works would wrap wrong y yeah yep yes you your
-继续 繼續 好 好的 是 是的 提交 谢谢 続けて 続き はい お願いします 계속 네 weiter ja danke continuer oui merci continúa continua sí si gracias sim продолжай да спасибо`)
+var (
+	// notRequest matches a line that sets the scene or was pasted: a role to play, a template's marker, data, a
+	// shell's prompt, or a hook's message.
+	notRequest = regexp.MustCompile(`(?i)^(?:you(?: are|'re) (?:an?|the|my|now)\b|act as |\[\[|\{|\["|</?[\w-]+[^<>]*>$|[➜$] |operation stopped by hook|\[request interrupted)`)
+	// introducesPlan matches the line that agents and people put before a plan.
+	introducesPlan = regexp.MustCompile(`(?i)^(?:please )?(?:implement|execute|follow|carry out|here is|here's) (?:the|this|my) (?:\w+ )?plan\b`)
+	planLabel      = regexp.MustCompile(`(?i)^(?:implementation )?plan(?::| [-–—]) +|(?::| [-–—])? +(?:implementation )?plan$`)
+)
 
-func set(words string) map[string]bool {
-	s := map[string]bool{}
-	for _, word := range strings.Fields(words) {
-		s[word] = true
-	}
-	return s
-}
-
-// Substantial reports whether a prompt or title names something, unlike "continue", "commit it" or "/clear".
-func Substantial(text string) bool {
-	text = strings.TrimSpace(text)
-	if strings.HasPrefix(text, "/") && !strings.ContainsAny(text[1:], " /\n") {
-		return false
-	}
-	isGap := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '\'' && r != '’' }
-	for word := range strings.FieldsFuncSeq(text, isGap) {
-		if !steering[strings.ReplaceAll(strings.ToLower(word), "’", "'")] {
-			return true
-		}
-	}
-	return false
-}
-
-// Of returns the first line of a prompt that says something, as a short line of its own.
+// Of returns the first line of a prompt that says something, as a short line of its own. For a plan that is its heading.
 func Of(prompt string) string {
+	if heading := OfPlan(prompt); heading != "" {
+		return heading
+	}
 	var first string
 	fenced := false
 	for line := range strings.Lines(prompt) {
@@ -60,11 +38,7 @@ func Of(prompt string) string {
 			fenced = !fenced
 			continue
 		}
-		if rest := strings.TrimLeft(line, "#>*-"); strings.HasPrefix(rest, " ") {
-			line = rest
-		}
-		line = strings.Join(strings.Fields(line), " ")
-		if !fenced && Substantial(line) {
+		if line = plain(line); !fenced && Substantial(line) && !notRequest.MatchString(line) {
 			return shorten(line)
 		}
 		if first == "" {
@@ -72,6 +46,40 @@ func Of(prompt string) string {
 		}
 	}
 	return shorten(first)
+}
+
+// Request returns the headline of a prompt if that names work, and otherwise "". The rest of a prompt that
+// starts with a role or a paste says more of that, and not what was asked.
+func Request(prompt string) string {
+	if line := Of(prompt); Names(line) && !notRequest.MatchString(strings.TrimSpace(prompt)) {
+		return line
+	}
+	return ""
+}
+
+// OfPlan returns the heading of the plan that a prompt hands over, or "" if it has none.
+func OfPlan(prompt string) string {
+	prompt = strings.TrimSpace(prompt)
+	if !introducesPlan.MatchString(prompt) && !strings.HasPrefix(prompt, "# ") {
+		return ""
+	}
+	for line := range strings.Lines(prompt) {
+		if strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "## ") {
+			if heading := planLabel.ReplaceAllString(plain(strings.TrimSpace(line)), ""); Names(heading) {
+				return shorten(heading)
+			}
+			break
+		}
+	}
+	return ""
+}
+
+// plain takes the mark of a heading, a quotation or a list off a line, and evens its spaces.
+func plain(line string) string {
+	if rest := strings.TrimLeft(line, "#>*-•❯"); strings.HasPrefix(rest, " ") {
+		line = rest
+	}
+	return strings.Join(strings.Fields(line), " ")
 }
 
 func shorten(line string) string {

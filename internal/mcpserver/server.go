@@ -11,6 +11,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/metadata"
 
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/render"
 	"github.com/chronicle/chronicle/internal/version"
 )
@@ -26,6 +27,8 @@ type Options struct {
 	Explain func(error) string
 	// Reindex imports this machine's logs and says what it did. Without it there is no such tool.
 	Reindex func(ctx context.Context, force bool, p render.Printer) error
+	// Blame says which sessions wrote some lines of a file on this machine. Without it there is no such tool.
+	Blame func(ctx context.Context, place, scope string) (*chroniclev1.Blame, error)
 }
 
 const instructions = "Chronicle is the user's history of past sessions with coding agents. Look in it before redoing work, " +
@@ -50,6 +53,9 @@ func New(o Options) *mcp.Server {
 	s.addCostTips()
 	if o.Reindex != nil {
 		s.addReindex()
+	}
+	if o.Blame != nil {
+		s.addBlame()
 	}
 	return s.Server
 }

@@ -33,7 +33,7 @@ func Name(ref *chroniclev1.Ref, repository string) string {
 	}
 	switch ref.GetKind() {
 	case Commit:
-		return "commit " + short(ref.GetValue())
+		return "commit " + ShortSHA(ref.GetValue())
 	case Issue:
 		return "issue " + where + "#" + ref.GetValue()
 	default:
@@ -41,11 +41,17 @@ func Name(ref *chroniclev1.Ref, repository string) string {
 	}
 }
 
-func short(sha string) string { return sha[:min(len(sha), shortSHA)] }
+// ShortSHA returns as much of a SHA as people write.
+func ShortSHA(sha string) string { return sha[:min(len(sha), shortSHA)] }
 
 // IsCopy reports whether a SHA, whole or shortened, names a copy of a commit.
 func IsCopy(sha string, of *chroniclev1.Ref) bool {
-	return slices.ContainsFunc(of.GetCopies(), func(other string) bool { return short(other) == short(sha) })
+	return slices.ContainsFunc(of.GetCopies(), func(other string) bool { return ShortSHA(other) == ShortSHA(sha) })
+}
+
+// IsTrunk reports whether a branch has one of the usual names of those that all kinds of work are merged into.
+func IsTrunk(branch string) bool {
+	return branch == "main" || branch == "master" || branch == "develop" || branch == "trunk"
 }
 
 // A Key is equal for references to the same thing.
@@ -58,7 +64,7 @@ type Key struct {
 // GitHub numbers them together and its issue tools work on both.
 func KeyOf(ref *chroniclev1.Ref) Key {
 	if ref.GetKind() == Commit {
-		return Key{commit: true, value: short(ref.GetValue())}
+		return Key{commit: true, value: ShortSHA(ref.GetValue())}
 	}
 	key := Key{repository: strings.ToLower(ref.GetRepository()), value: ref.GetValue()}
 	if ref.GetKind() == Issue && strings.Contains(ref.GetHost(), "gitlab") {

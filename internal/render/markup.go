@@ -44,3 +44,9 @@ func fenceFor(text string, least int) string {
 
 // Slack returns one line of Slack's markup in which text can neither link nor notify anyone.
 func Slack(text string) string { return slackEscapes.Replace(Line(text)) }
+
+// mention matches what chats and forges take for a call on someone, such as @channel or @acme/payments.
+var mention = regexp.MustCompile(`(^|[^\pL\pN])@([\pL\pN])`)
+
+// withoutMentions puts an invisible word joiner after each such @, so that pasting the text notifies nobody.
+func withoutMentions(text string) string { return mention.ReplaceAllString(text, "$1@\u2060$2") }

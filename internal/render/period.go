@@ -22,8 +22,21 @@ func (p Printer) Span(period *chroniclev1.Period) string {
 }
 
 func (p Printer) moment(at time.Time) string {
-	if local := at.In(p.Now.Location()); local.Hour() == 0 && local.Minute() == 0 {
+	if p.isMidnight(at) {
 		return p.Day(at)
 	}
 	return p.When(at)
+}
+
+// exactly names a moment in words that stay true when the text is read on another day.
+func (p Printer) exactly(at time.Time) string {
+	if p.isMidnight(at) {
+		return p.Day(at)
+	}
+	return p.Day(at) + at.In(p.Now.Location()).Format(" 15:04")
+}
+
+func (p Printer) isMidnight(at time.Time) bool {
+	local := at.In(p.Now.Location())
+	return local.Hour() == 0 && local.Minute() == 0
 }

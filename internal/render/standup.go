@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"regexp"
 	"strings"
 	"time"
@@ -33,9 +34,16 @@ func (p Printer) StandupTitle(period *chroniclev1.Period) string {
 	case current && (end.Sub(start)-24*time.Hour).Abs() < time.Minute:
 		return fmt.Sprintf("Standup for %s (last 24 hours)", p.Day(end))
 	case current:
-		return fmt.Sprintf("Standup for %s (since %s)", p.Day(end), p.When(start))
+		return fmt.Sprintf("Standup for %s (since %s)", p.Day(end), p.exactly(start))
 	}
-	return fmt.Sprintf("Standup from %s to %s", p.When(start), p.When(end))
+	if !p.isMidnight(start) || !p.isMidnight(end) {
+		return fmt.Sprintf("Standup from %s to %s", p.exactly(start), p.exactly(end))
+	}
+	// The period does not include its end.
+	if first, last := p.Day(start), p.Day(end.Add(-time.Second)); first != last {
+		return fmt.Sprintf("Standup for %s to %s", first, last)
+	}
+	return "Standup for " + p.Day(start)
 }
 
 // eachItem calls visit with each item, and says whether it is the first with its status.
@@ -45,9 +53,16 @@ func eachItem(standup *chroniclev1.GetStandupResponse, visit func(item *chronicl
 	}
 }
 
-// ItemPlace says where the work was: its repository, else its folder.
+// homeFolder matches the usual places of a person's home folder.
+var homeFolder = regexp.MustCompile(`^(?:/root|(?:[A-Za-z]:)?/(?:home|Users)/[^/]+)?/?$`)
+
+// ItemPlace says where the work was: its repository, else its folder's name. The path would say whose it is.
 func ItemPlace(item *chroniclev1.StandupItem) string {
-	return cmp.Or(item.GetRepository(), item.GetFolder(), "no repository")
+	var name string
+	if folder := strings.ReplaceAll(item.GetFolder(), `\`, "/"); !homeFolder.MatchString(folder) {
+		name = path.Base(folder)
+	}
+	return cmp.Or(item.GetRepository(), name, "no repository")
 }
 
 // Evidence is an item's reason, the pull requests and issues that it does not name, and its files.
@@ -60,22 +75,26 @@ func Evidence(item *chroniclev1.StandupItem) string {
 			others = append(others, name)
 		}
 	}
+	if len(others) > namedRefs { // the work went through a list, and no one of them is what it was about
+		others = nil
+	}
 	return Join(item.GetReason(), Some(others, namedRefs), Some(Paths(item.GetFiles(), true), namedFiles))
 }
 
 // Standup writes a standup for a terminal.
 func (p Printer) Standup(standup *chroniclev1.GetStandupResponse) {
+	quiet := func(text string) string { return withoutMentions(Line(text)) }
 	p.Printf("%s", p.Paint(Bold, p.StandupTitle(standup.GetPeriod())))
 	eachItem(standup, func(item *chroniclev1.StandupItem, first bool) {
 		if status := statuses[item.GetStatus()]; first {
 			p.Printf("\n%s", p.Paint(status.style, status.heading))
 		}
-		p.Printf("  %s", p.Paint(Bold, join("  ", Line(item.GetOwner()), Line(ItemPlace(item)), Line(item.GetBranch()))))
-		p.Printf("    %s", Line(item.GetSummary()))
+		p.Printf("  %s", p.Paint(Bold, join("  ", Line(item.GetOwner()), quiet(ItemPlace(item)), quiet(item.GetBranch()))))
+		p.Printf("    %s", quiet(item.GetSummary()))
 		for _, also := range item.GetAlso() {
-			p.Printf("    also: %s", Line(also))
+			p.Printf("    also: %s", quiet(also))
 		}
-		p.Printf("    %s", p.Paint(Dim, Line(Evidence(item))))
+		p.Printf("    %s", p.Paint(Dim, quiet(Evidence(item))))
 		if item.GetStatus() == chroniclev1.WorkStatus_WORK_STATUS_IN_PROGRESS && item.GetResumeCommand() != "" {
 			p.Printf("    %s", p.Paint(Dim, Line(item.GetResumeCommand())))
 		}
@@ -92,7 +111,8 @@ type dialect struct {
 // MarkdownStandup writes a standup in Markdown.
 func (p Printer) MarkdownStandup(standup *chroniclev1.GetStandupResponse) {
 	p.markupStandup(standup, dialect{
-		bold: "**", item: "- ", detail: "  - ", text: Markdown, code: MarkdownCode,
+		bold: "**", item: "- ", detail: "  - ", code: func(text string) string { return MarkdownCode(withoutMentions(text)) },
+		text: func(text string) string { return Markdown(withoutMentions(text)) },
 		link: func(name, url string) string { return "[" + Markdown(name) + "](" + url + ")" },
 	})
 }
@@ -100,8 +120,10 @@ func (p Printer) MarkdownStandup(standup *chroniclev1.GetStandupResponse) {
 // SlackStandup writes a standup in Slack's markup.
 func (p Printer) SlackStandup(standup *chroniclev1.GetStandupResponse) {
 	p.markupStandup(standup, dialect{
-		bold: "*", item: "• ", detail: "    ◦ ", text: Slack,
-		code: func(text string) string { return "`" + Slack(strings.ReplaceAll(text, "`", "'")) + "`" },
+		bold: "*", item: "• ", detail: "    ◦ ", text: func(text string) string { return Slack(withoutMentions(text)) },
+		code: func(text string) string {
+			return "`" + Slack(withoutMentions(strings.ReplaceAll(text, "`", "'"))) + "`"
+		},
 		link: func(name, url string) string { return "<" + url + "|" + Slack(name) + ">" },
 	})
 }

@@ -6,36 +6,11 @@ import (
 )
 
 var (
-	// checkers are programs that do nothing but test, build or lint.
-	checkers = strings.Fields(`pytest unittest tox nox jest vitest mocha rspec phpunit ctest tsc eslint ruff mypy pyright
-		flake8 pylint rubocop golangci-lint staticcheck gotestsum shellcheck msbuild xcodebuild ninja invoke-pester`)
-	// drivers are programs that check when their task says so.
-	drivers = strings.Fields(`go cargo npm pnpm yarn bun deno node dotnet mvn mvnw gradle gradlew make just task rake
-		bazel mix swift sbt cmake playwright buf helm terraform composer flutter dart zig`)
-	tasks = strings.Fields(`test vitest jest spec build check lint vet clippy verify validate compile typecheck type-check nextest ci e2e all`)
 	// probes are programs whose failure is an answer, such as "no match", and not a fault.
 	probes = strings.Fields(`grep egrep rg ag find fd ls dir cat head tail sed awk wc stat file test [ which where type diff cmp cd
 		echo printf pwd ps pgrep pkill kill lsof sleep true false jq sort select-string select-object get-content get-childitem get-command test-path`)
 	gitProbes = strings.Fields(`diff grep log show status rev-parse config remote branch ls-files check-ignore describe`)
 )
-
-// Checks reports whether the command runs tests, a build or a linter.
-func (c Command) Checks() bool {
-	if slices.Contains(checkers, c.Program) || c.Is("gh pr checks") || c.Is("gh run watch") {
-		return !c.Has("--version", "--help")
-	}
-	operands := c.Operands()
-	if !slices.Contains(drivers, c.Program) || c.Is("npm ci") {
-		return false
-	}
-	if len(operands) == 0 {
-		return c.Program == "make" || c.Has("--test")
-	}
-	return c.Has("--test", "--build") || slices.ContainsFunc(operands[:min(2, len(operands))], func(operand string) bool {
-		task, _, _ := strings.Cut(operand, ":")
-		return slices.Contains(tasks, task) || strings.HasPrefix(task, "test-")
-	})
-}
 
 // Probes reports whether the command only looks at something.
 func (c Command) Probes() bool {

@@ -17,6 +17,10 @@ type Command struct {
 	Writes []string
 	// Piped is true if its output goes to another command, which hides its exit code.
 	Piped bool
+	// Input is the text of its here-document.
+	Input string
+	// Dir is the folder that the line changed to before it, as the line spells it. It is empty if there was none.
+	Dir string
 }
 
 // Split returns the commands of a line. Quoted text and here-documents are never taken for commands.
@@ -38,7 +42,10 @@ func Split(line string) []Command {
 			}
 			s.endCommand(c == '|' && !strings.HasPrefix(line[i+1:], "|") && (i == 0 || line[i-1] != '|'))
 			if c == '\n' && s.hereDocument != "" {
-				i = endOfHereDocument(line, i, s.hereDocument)
+				var input string
+				if input, i = hereDocument(line, i, s.hereDocument); s.reader < len(s.commands) {
+					s.commands[s.reader].Input = input
+				}
 				s.hereDocument = ""
 			}
 		default:
@@ -50,13 +57,16 @@ func Split(line string) []Command {
 }
 
 type splitter struct {
-	commands     []Command
-	words        []string
-	writes       []string
-	word         []byte
-	quoted       bool
-	redirect     bool
+	commands []Command
+	words    []string
+	writes   []string
+	word     []byte
+	quoted   bool
+	redirect bool
+	// hereDocument is the delimiter of one that starts on the next line, and reader the index of the command that gets it.
 	hereDocument string
+	reader       int
+	dir          string
 }
 
 func (s *splitter) endWord() {
@@ -72,6 +82,7 @@ func (s *splitter) endWord() {
 	case s.hereDocument == "<<":
 		s.hereDocument = word
 	case strings.HasPrefix(word, "<<") && !strings.HasPrefix(word, "<<<"):
+		s.reader = len(s.commands)
 		if s.hereDocument = strings.TrimLeft(word, "<-"); s.hereDocument == "" {
 			s.hereDocument = "<<" // the delimiter is the next word
 		}
@@ -86,7 +97,10 @@ func (s *splitter) endCommand(piped bool) {
 	if words := unwrap(s.words); len(words) > 0 {
 		program := strings.ToLower(path.Base(strings.ReplaceAll(words[0], `\`, "/")))
 		program = strings.TrimSuffix(strings.TrimSuffix(program, ".exe"), ".cmd")
-		s.commands = append(s.commands, Command{Program: program, Args: words[1:], Writes: s.writes, Piped: piped})
+		s.commands = append(s.commands, Command{Program: program, Args: words[1:], Writes: s.writes, Piped: piped, Dir: s.dir})
+		if program == "cd" || program == "pushd" {
+			s.dir = Resolve(s.dir, append(words, "~")[1])
+		}
 	}
 	s.words, s.writes = nil, nil
 }
@@ -124,13 +138,27 @@ func closingQuote(line string, open int) int {
 	return len(line)
 }
 
-func endOfHereDocument(line string, at int, delimiter string) int {
-	for text := range strings.Lines(line[at+1:]) {
-		if at += len(text); strings.TrimSpace(text) == delimiter {
-			break
+// hereDocument returns the text of the here-document that starts after an index, and the index of its last character.
+func hereDocument(line string, at int, delimiter string) (text string, end int) {
+	end = at
+	for next := range strings.Lines(line[at+1:]) {
+		if strings.TrimSpace(next) == delimiter {
+			return line[at+1 : end+1], end + len(next)
 		}
+		end += len(next)
 	}
-	return at
+	return line[at+1:], end
+}
+
+// Resolve returns where a path leads from a folder. A path that starts with ~ or a variable is taken to be absolute.
+func Resolve(folder, name string) string {
+	if name == "" {
+		return folder
+	}
+	if strings.IndexAny(name, `/\~$`) == 0 || strings.Index(name, ":") == 1 {
+		return name
+	}
+	return path.Join(folder, name)
 }
 
 // Operands returns the arguments that are not flags: for `git -C app commit -m x`, commit and x.

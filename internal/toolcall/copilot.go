@@ -48,11 +48,14 @@ func Copilot(name string, arguments rawjson.Value) *chroniclev1.ToolCall {
 		if arguments.IsObject() {
 			arguments = arguments.First("input", "patch")
 		}
-		return OnFiles(name, kind, extract.PatchPaths(arguments.Body())...)
+		return Patch(name, arguments.Body())
 	case name == "str_replace_editor" && string(arguments.Get("command").Body()) == "view":
 		return OnFiles(name, Read, pathsIn(arguments)...)
-	case kind == Read, kind == Edit:
+	case kind == Read:
 		return OnFiles(name, kind, pathsIn(arguments)...)
+	case kind == Edit:
+		path := extract.Label(arguments.First("path", "filePath", "filename"))
+		return Wrote(OnFiles(name, kind, pathsIn(arguments)...), Replacements(path, arguments)...)
 	case kind == Shell:
 		return &chroniclev1.ToolCall{Name: name, Kind: kind, Command: extract.Command(arguments.Get("command"))}
 	}

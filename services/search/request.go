@@ -89,8 +89,7 @@ func decodeOffset(token string) (int, error) {
 // withResume fills in how to resume a session. That is worked out here and never stored, so no
 // upload can put a command of its own choosing in front of a reader.
 func withResume(session *chroniclev1.Session) *chroniclev1.Session {
-	command, hint := agent.Resume(session.GetAgent(), session.GetId())
-	session.ResumeCommand, session.ResumeHint = strings.Join(command, " "), hint
+	session.ResumeCommand, session.ResumeHint = agent.ResumeCommand(session)
 	return session
 }
 

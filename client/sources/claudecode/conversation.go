@@ -36,6 +36,9 @@ type conversation struct {
 	// userCommand is the last shell command that the person ran.
 	userCommand *chroniclev1.ToolCall
 	fork        fork
+	// subagents has the ids of those whose own logs are read, and repeated is the record inside the last progress record.
+	subagents map[string]bool
+	repeated  record
 }
 
 func (c *conversation) add(r *record) {
@@ -60,6 +63,8 @@ func (c *conversation) add(r *record) {
 			r.decodeContent(&s)
 			c.addTyped(r)
 		}
+	case "progress":
+		c.addProgress(r)
 	case "system":
 		if string(r.fields.Get("subtype").Body()) == "compact_boundary" && !c.bySubagent(r) {
 			c.follow(r)
@@ -86,7 +91,9 @@ func (c *conversation) suggestTitle(title string) {
 	}
 }
 
-func (c *conversation) bySubagent(r *record) bool { return !c.isSubagent && r.is("isSidechain") }
+func (c *conversation) bySubagent(r *record) bool {
+	return r.delegated || !c.isSubagent && r.is("isSidechain")
+}
 
 // follow takes the time and place from a record.
 func (c *conversation) follow(r *record) {
@@ -114,6 +121,7 @@ func (c *conversation) addUser(r *record) {
 			results = true
 			if call := c.Tool(string(b.id)); call != nil {
 				finishTool(call, b)
+				takePatch(call, r.fields.Get("toolUseResult"))
 			}
 		}
 	}

@@ -12,6 +12,8 @@ type record struct {
 	// fields are the line's members, and message those of its message other than the content.
 	fields, message rawjson.Object
 	blocks          []block
+	// delegated is true for a subagent's record that came inside another.
+	delegated bool
 }
 
 // A block is a part of a message's content. Content that is a plain string is one text block.

@@ -20,7 +20,10 @@ func (c *conversation) startTool(b block, bySubagent bool) {
 	case "Read":
 		call = toolcall.OnFiles(name, toolcall.Read, projectFile(b.input))
 	case "Edit", "MultiEdit", "Write", "NotebookEdit":
-		call = toolcall.OnFiles(name, toolcall.Edit, projectFile(b.input))
+		path := projectFile(b.input)
+		call = toolcall.OnFiles(name, toolcall.Edit, path)
+		// A plan is no file of the project's, but the code in it may well end up in one.
+		call.Evidence = &chroniclev1.Evidence{Paths: call.GetEvidence().GetPaths(), Edits: toolcall.Replacements(path, b.input)}
 	case "Bash", "PowerShell":
 		call.Kind, call.Command = toolcall.Shell, extract.Command(b.input.Get("command"))
 	case "Glob", "Grep", "LS":
@@ -71,4 +74,22 @@ func finishTool(call *chroniclev1.ToolCall, result block) {
 		output = bytes.TrimSuffix(bytes.TrimPrefix(output, []byte("<tool_use_error>")), []byte("</tool_use_error>"))
 	}
 	toolcall.Finish(call, outcome, output)
+}
+
+// takePatch replaces what an edit's arguments say that it wrote with the patch in its result. The arguments
+// may have only a part of a line, or all of a file in which little changed.
+func takePatch(call *chroniclev1.ToolCall, result rawjson.Value) {
+	asked := call.GetEvidence().GetEdits()
+	if len(asked) == 0 {
+		return
+	}
+	edit := &chroniclev1.Edit{Path: asked[0].Path, Time: asked[0].Time}
+	for hunk := range result.Get("structuredPatch").Items() {
+		for line := range hunk.Get("lines").Items() {
+			extract.AddDiffLine(edit, line.Body().Decode())
+		}
+	}
+	if len(edit.Added)+len(edit.Removed) > 0 {
+		call.Evidence.Edits = []*chroniclev1.Edit{edit}
+	}
 }

@@ -37,7 +37,7 @@ func (c *conversation) startTool(r *record) {
 		if patch == nil {
 			patch = arguments.Get("input")
 		}
-		call = toolcall.OnFiles(name, toolcall.Edit, extract.PatchPaths(patch.Body())...)
+		call = toolcall.Patch(name, patch.Body())
 	case "view_image", "read_file":
 		call = toolcall.OnFiles(name, toolcall.Read, extract.Label(arguments.First("path", "file_path")))
 	case "grep_files", "list_dir":
@@ -65,7 +65,7 @@ func shellCall(name string, command rawjson.Value) *chroniclev1.ToolCall {
 		if string(word) == `"apply_patch"` && len(words) == 0 {
 			name = "apply_patch"
 		} else if name == "apply_patch" {
-			return toolcall.OnFiles(name, toolcall.Edit, extract.PatchPaths(word.Body())...)
+			return toolcall.Patch(name, word.Body())
 		}
 		if words = append(words, extract.Command(word)); len(words) == limits.Command {
 			break
@@ -118,10 +118,16 @@ func (c *conversation) addChanges(id string, changes rawjson.Value, applied bool
 		return
 	}
 	var paths []string
-	for path := range changes.Members() {
-		paths = turns.Append(paths, extract.PlainLabel(path.Decode()))
+	var edits []*chroniclev1.Edit
+	for name, change := range changes.Members() {
+		path := extract.PlainLabel(name.Decode())
+		edit := extract.Diff(path, change.Get("unified_diff").Body())
+		if string(change.Get("type").Body()) == "add" {
+			edit = extract.Replacement(path, nil, change.Get("content").Body())
+		}
+		paths, edits = turns.Append(paths, path), turns.Append(edits, edit)
 	}
-	call := toolcall.OnFiles("apply_patch", toolcall.Edit, paths...)
+	call := toolcall.Wrote(toolcall.OnFiles("apply_patch", toolcall.Edit, paths...), edits...)
 	call.Outcome = toolcall.Succeeded
 	c.StartTool("", call)
 }

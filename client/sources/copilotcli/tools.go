@@ -70,8 +70,8 @@ func newToolCall(e *event, f *folder) *toolCall {
 	call.BySubagent, call.ByUser = e.bySubagent(), string(e.kind) == "tool.user_requested"
 	call.github = call.GetEvidence().GetArguments() != ""
 	if paths := call.GetEvidence().GetPaths(); len(paths) > 0 {
-		call.Evidence = nil
 		call.setPaths(paths, f)
+		toolcall.SetEditTime(call.ToolCall, extract.Timestamp(e.time))
 	}
 	switch name {
 	case "read_bash", "read_powershell", "write_bash", "write_powershell":
@@ -115,7 +115,7 @@ func (tc *toolCalls) complete(e *event, f *folder) *toolCall {
 		edited = appendItem(edited, extract.Label(edit.Get("path")))
 	}
 	if len(edited) > 0 && call.Kind != chroniclev1.ToolKind_TOOL_KIND_MCP {
-		call.Kind, call.Evidence = chroniclev1.ToolKind_TOOL_KIND_EDIT, nil
+		call.Kind = chroniclev1.ToolKind_TOOL_KIND_EDIT
 		call.setPaths(edited, f)
 	}
 	return call
@@ -173,8 +173,11 @@ func (c *toolCall) setOutput(output string) {
 	}
 }
 
+// setPaths makes the files, less the agent's own, and what was written to them all of a call's evidence.
 func (c *toolCall) setPaths(paths []string, f *folder) {
+	edits := slices.DeleteFunc(c.GetEvidence().GetEdits(), func(edit *chroniclev1.Edit) bool { return f.isScratch(edit.Path) })
+	c.Evidence = nil
 	if paths = slices.DeleteFunc(paths, func(path string) bool { return path == "" || f.isScratch(path) }); len(paths) > 0 {
-		c.evidence().Paths = paths
+		c.Evidence = &chroniclev1.Evidence{Paths: paths, Edits: edits}
 	}
 }

@@ -47,7 +47,9 @@ func TestToolCalls(t *testing.T) {
 			got := readEvents(t, prompt("a"), test.events).Turns[0].ToolCalls[0]
 			want := &chroniclev1.ToolCall{}
 			require.NoError(t, prototext.Unmarshal([]byte(test.want), want))
-			want.Name = got.Name
+			if want.Name = got.Name; got.Evidence != nil {
+				got.Evidence.Edits = nil // package all tests those, for every source
+			}
 			assert.True(t, proto.Equal(want, got), "got %v", got)
 		})
 	}

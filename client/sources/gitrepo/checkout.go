@@ -19,12 +19,16 @@ type Checkout struct {
 	Root string
 	// Branch is empty when HEAD is detached.
 	Branch string
-
-	gitDir string
+	// Upstream is the remote of that name, which a fork's pull requests go to.
+	Upstream gitremote.Remote
+	// GitDir is git's folder for this working tree, and CommonDir the one that all the clone's working trees share.
+	GitDir, CommonDir string
+	// Gone is true if the folder that was asked about no longer exists. Branch and GitDir are then empty.
+	Gone bool
 }
 
 // Find returns the checkout that a folder is in, be it a clone, a worktree or a submodule.
-// It reports false outside a repository, and for a folder that is not on this machine.
+// It reports false outside a repository, and for a folder that does not exist.
 func Find(folder string) (Checkout, bool) {
 	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
 		return Checkout{}, false
@@ -40,8 +44,8 @@ func Find(folder string) (Checkout, bool) {
 		}
 		if head := readFile(filepath.Join(gitDir, "HEAD")); head != "" {
 			shared := resolve(gitDir, readFile(filepath.Join(gitDir, "commondir")))
-			remote := mainRemote(readFile(filepath.Join(shared, "config")))
-			return Checkout{Remote: remote, Root: root, Branch: branch(head), gitDir: gitDir}, true
+			remote, upstream := Remotes(shared)
+			return Checkout{Remote: remote, Upstream: upstream, Root: root, Branch: branch(head), GitDir: gitDir, CommonDir: shared}, true
 		}
 		parent := filepath.Dir(root)
 		if parent == root {
@@ -49,15 +53,6 @@ func Find(folder string) (Checkout, bool) {
 		}
 		root = parent
 	}
-}
-
-// FindLogged is Find for a path taken from a log. It looks only at absolute local paths: a relative one
-// says nothing, and on Windows a mere look at a UNC path signs in to the host that it names.
-func FindLogged(folder string) (Checkout, bool) {
-	if !filepath.IsAbs(folder) || strings.HasPrefix(filepath.ToSlash(folder), "//") {
-		return Checkout{}, false
-	}
-	return Find(folder)
 }
 
 func branch(head string) string {
@@ -68,11 +63,12 @@ func branch(head string) string {
 	return strings.ToValidUTF8(name, "\ufffd")
 }
 
-func mainRemote(config string) gitremote.Remote {
+// Remotes returns the Remote and the Upstream of the clone that has a CommonDir.
+func Remotes(commonDir string) (main, upstream gitremote.Remote) {
 	var section string
 	var first gitremote.Remote
-	remotes := map[string]gitremote.Remote{}
-	for line := range strings.Lines(config) {
+	byName := map[string]gitremote.Remote{}
+	for line := range strings.Lines(readFile(filepath.Join(commonDir, "config"))) {
 		line = strings.TrimSpace(line)
 		if header, ok := strings.CutPrefix(line, "["); ok {
 			section, line, _ = strings.Cut(header, "]")
@@ -84,10 +80,10 @@ func mainRemote(config string) gitremote.Remote {
 		}
 		if remote, ok := gitremote.Parse(configValue(value)); ok {
 			name = strings.Trim(name, `" `)
-			remotes[name], first = cmp.Or(remotes[name], remote), cmp.Or(first, remote)
+			byName[name], first = cmp.Or(byName[name], remote), cmp.Or(first, remote)
 		}
 	}
-	return cmp.Or(remotes["origin"], remotes["upstream"], first)
+	return cmp.Or(byName["origin"], byName["upstream"], first), byName["upstream"]
 }
 
 // configValue drops a value's quotes or its trailing comment.

@@ -35,7 +35,11 @@ func TestFind(t *testing.T) {
 	assert.Equal(t, clone.Remote, tree.Remote)
 	assert.Equal(t, "fix/x", tree.Branch)
 
-	for _, folder := range []string{filepath.Join(dir, "clone", "gone"), ".", "", "/" + filepath.ToSlash(clone.Root)} {
+	for folder, root := range map[string]string{"clone/gone/deeper": "clone", "clone/.worktrees/gone": "clone/.worktrees/gone", "clone__worktrees/gone": "clone__worktrees/gone"} {
+		gone, _ := FindLogged(filepath.Join(dir, folder))
+		assert.Equal(t, []any{clone.Remote, filepath.Join(dir, root), true}, []any{gone.Remote, gone.Root, gone.Gone}, folder)
+	}
+	for _, folder := range []string{filepath.Join(dir, "gone"), ".", "", "/" + filepath.ToSlash(clone.Root)} {
 		_, ok = FindLogged(folder)
 		assert.False(t, ok, folder)
 	}

@@ -21,10 +21,10 @@ type branchSwitch struct {
 // Branches reads the checkout's reflog, which git keeps for 90 days by default.
 func (c Checkout) Branches() Branches {
 	history := Branches{current: c.Branch}
-	if c.gitDir == "" {
+	if c.GitDir == "" {
 		return history
 	}
-	for line := range strings.Lines(readFile(filepath.Join(c.gitDir, "logs", "HEAD"))) {
+	for line := range strings.Lines(readFile(filepath.Join(c.GitDir, "logs", "HEAD"))) {
 		// OLD NEW NAME <EMAIL> SECONDS ZONE<tab>checkout: moving from A to B
 		who, move, ok := strings.Cut(line, "\tcheckout: moving from ")
 		if !ok {

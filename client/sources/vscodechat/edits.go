@@ -6,6 +6,7 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/extract"
+	"github.com/chronicle/chronicle/internal/linehash"
 	"github.com/chronicle/chronicle/internal/rawjson"
 )
 
@@ -15,13 +16,15 @@ type edit struct {
 	part, path string
 	// after is the number of tool calls that came before it.
 	after int
+	// written is the text that it put in, if the part has that.
+	written []uint64
 }
 
 func (tc *toolCalls) addEdits(part rawjson.Object) {
 	kind := extract.Label(part.Get("kind"))
 	add := func(v rawjson.Value) {
 		if path := readURI(v).filePath(); path != "" && !isScratch(path) {
-			tc.edits = appendItem(tc.edits, edit{part: kind, path: path, after: len(tc.calls)})
+			tc.edits = appendItem(tc.edits, edit{part: kind, path: path, after: len(tc.calls), written: writtenBy(part)})
 		}
 	}
 	switch kind {
@@ -33,6 +36,19 @@ func (tc *toolCalls) addEdits(part rawjson.Object) {
 			add(change.Get("newResource"))
 		}
 	}
+}
+
+// writtenBy returns the lines that a group of text edits put in.
+func writtenBy(part rawjson.Object) []uint64 {
+	var lines []uint64
+	for batch := range part.Get("edits").Items() {
+		for change := range batch.Items() {
+			for line := range strings.Lines(change.Get("text").Body().Decode()) {
+				lines = linehash.Append(lines, line)
+			}
+		}
+	}
+	return lines
 }
 
 // attachEdits makes each edit the work of a successful call: one that names the file, else the last
@@ -60,26 +76,23 @@ func (tc *toolCalls) attachEdits() {
 			tc.calls[i].Outcome = unfinished
 		}
 	}
-	done := map[string]bool{}
 	for _, e := range tc.edits {
 		key := pathKey(e.path)
-		if done[key] {
-			continue
+		if named[key] == nil {
+			call := &chroniclev1.ToolCall{Name: e.part, Kind: kindEdit, Evidence: &chroniclev1.Evidence{}}
+			if before, _ := slices.BinarySearch(unnamed, e.after); before > 0 {
+				call = tc.calls[unnamed[before-1]]
+			} else {
+				tc.calls = append(tc.calls, call)
+			}
+			call.Evidence.Paths, named[key] = append(call.Evidence.Paths, e.path), []*chroniclev1.ToolCall{call}
 		}
-		done[key] = true
 		for _, call := range named[key] {
 			call.Outcome = succeeded
 		}
-		if named[key] != nil {
-			continue
+		if evidence := named[key][0].Evidence; len(e.written) > 0 {
+			evidence.Edits = appendItem(evidence.Edits, &chroniclev1.Edit{Path: e.path, Added: e.written})
 		}
-		call := &chroniclev1.ToolCall{Name: e.part, Kind: kindEdit, Evidence: &chroniclev1.Evidence{}}
-		if before, _ := slices.BinarySearch(unnamed, e.after); before > 0 {
-			call = tc.calls[unnamed[before-1]]
-		} else {
-			tc.calls = append(tc.calls, call)
-		}
-		call.Outcome, call.Evidence.Paths = succeeded, append(call.Evidence.Paths, e.path)
 	}
 }
 

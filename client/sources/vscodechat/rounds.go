@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"strings"
 
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/extract"
 	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/toolcall"
 )
 
 // A roundCall is a tool call as the model made it. It is the same call as one in the response, under
@@ -49,6 +51,12 @@ func (c roundCall) paths() []string {
 		add(replacement.Get("filePath"))
 	}
 	return paths
+}
+
+// edits returns what the call's arguments say that it writes, to the given file unless they name another.
+func (c roundCall) edits(path string) []*chroniclev1.Edit {
+	arguments := extract.Arguments(c.arguments)
+	return append(extract.PatchEdits(arguments.Get("input").Body()), toolcall.Replacements(path, arguments)...)
 }
 
 // resultText returns the longest piece of text in a result, and the size of all pieces. A result is a

@@ -155,6 +155,9 @@ func newToolCall(name string, part rawjson.Object, round roundCall) *chroniclev1
 			call.Evidence.Paths = round.paths()
 		}
 		call.Evidence.Paths = slices.DeleteFunc(call.Evidence.Paths, isScratch)
+		if call.Kind == kindEdit && len(call.Evidence.Paths) > 0 {
+			call.Evidence.Edits = round.edits(call.Evidence.Paths[0])
+		}
 	}
 
 	switch call.Outcome = outcome(part, round, call.GetExitCode()); {

@@ -28,7 +28,7 @@ export function chatHandler(history: History): vscode.ChatRequestHandler {
 
 async function respond(history: History, command: string | undefined, words: string, signal: AbortSignal): Promise<string> {
   if (command === "reindex") {
-    return block(await history.reindex(signal));
+    return block(await history.run(["reindex"], signal));
   }
   const gateway = await history.gateway();
   const period = { since: words.replace(/^(--)?since\s+/i, ""), tz };

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { signIn, signOut } from "./account";
+import { blame } from "./blame";
 import { chatHandler } from "./chat";
 import { History, signalOf, tz } from "./history";
 import { label } from "./markdown";
@@ -19,10 +20,11 @@ export function activate(context: vscode.ExtensionContext): void {
     command("chronicle.reindex", () => reindex(history)),
     command("chronicle.search", () => search(history)),
     command("chronicle.searchFile", (file) => searchFile(history, file instanceof vscode.Uri ? file : undefined)),
+    command("chronicle.blame", () => blame(history)),
     command("chronicle.copyStandup", () => copyStandup(history)),
     command("chronicle.signIn", () => signIn(history)),
     command("chronicle.signOut", () => signOut(history)),
-    command(reports.openCommand, open),
+    command(reports.openCommand, (id) => open(id)),
   );
 }
 
@@ -46,7 +48,7 @@ async function reindex(history: History): Promise<void> {
   const options = { location: vscode.ProgressLocation.Notification, title: "Chronicle is reading your agents' logs", cancellable: true };
   await vscode.window.withProgress(options, async (_progress, cancellation) => {
     try {
-      const printed = await history.reindex(signalOf(cancellation));
+      const printed = await history.run(["reindex"], signalOf(cancellation));
       void vscode.window.showInformationMessage(label(printed.replace(/(?<!\.)\n/g, "; ")));
     } catch (error) {
       if (!cancellation.isCancellationRequested) {

@@ -27,13 +27,13 @@ export class History implements vscode.Disposable {
     return this.server ? new Gateway(this.server, await this.token()) : this.current.gateway();
   }
 
-  /** Imports this machine's logs and syncs them, and gives the program's account of it. */
-  async reindex(signal: AbortSignal): Promise<string> {
+  /** Runs a command that needs this machine's logs or clones, against the server if there is one, and gives what it printed. */
+  async run(args: string[], signal?: AbortSignal): Promise<string> {
     if (!this.server) {
-      return this.current.run(["reindex"], {}, signal);
+      return this.current.run(args, {}, signal);
     }
     // A token in the editor's environment may be another server's, so it is not passed on.
-    return this.current.run(["reindex"], { CHRONICLE_SERVER: this.server, CHRONICLE_TOKEN: await this.token() }, signal);
+    return this.current.run(args, { CHRONICLE_SERVER: this.server, CHRONICLE_TOKEN: await this.token() }, signal);
   }
 
   /** Tokens are kept by server, so that changing the setting sends none to the wrong place. */

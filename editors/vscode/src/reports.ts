@@ -23,7 +23,7 @@ export function when(time?: string): string {
 }
 
 export function place(session?: { repository?: string; branch?: string; cwd?: string; folder?: string }): string {
-  return joined(" ", session?.repository || session?.cwd || session?.folder, session?.branch);
+  return joined(" ", session?.repository || session?.cwd || session?.folder?.split(/[\\/]/).pop(), session?.branch);
 }
 
 function dollars(amount = 0): string {
@@ -53,7 +53,8 @@ export function standup({ items = [], period, lastActiveTime }: Schemas["v1GetSt
   if (items.length === 0) {
     lines.push("", joined(" ", "Nothing in this period.", lastActiveTime && `You were last active on ${when(lastActiveTime)}.`));
   }
-  return lines.join("\n");
+  // An invisible word joiner after the @ keeps a pasted @channel or @org/team from notifying anyone.
+  return lines.join("\n").replace(/(?<![\p{L}\p{N}])@(?=[\p{L}\p{N}])/gu, "@\u2060");
 }
 
 function tip({ title, finding, advice, draft, saving, sessionIds = [] }: Schemas["v1Tip"], i: number): string {

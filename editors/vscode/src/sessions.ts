@@ -32,8 +32,16 @@ export function documents(history: History): vscode.TextDocumentContentProvider 
   };
 }
 
-export async function open(id: unknown): Promise<void> {
-  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument(vscode.Uri.from({ scheme, path: `/${checked(id)}.md` })));
+/** Shows a session, scrolled to a turn if one is given. */
+export async function open(id: unknown, turnIndex?: number): Promise<void> {
+  const document = await vscode.workspace.openTextDocument(vscode.Uri.from({ scheme, path: `/${checked(id)}.md` }));
+  const editor = await vscode.window.showTextDocument(document);
+  const heading = turnIndex === undefined ? -1 : document.getText().indexOf(`\n## Turn ${turnIndex + 1}\n`);
+  if (heading >= 0) {
+    const start = document.positionAt(heading + 1);
+    editor.selection = new vscode.Selection(start, start);
+    editor.revealRange(editor.selection, vscode.TextEditorRevealType.AtTop);
+  }
 }
 
 /** The terminal runs the program itself and no shell. The program, never a server, works out the agent's command. */

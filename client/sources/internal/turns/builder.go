@@ -16,6 +16,7 @@ import (
 	"github.com/chronicle/chronicle/internal/extract"
 	"github.com/chronicle/chronicle/internal/limits"
 	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/toolcall"
 )
 
 // A Builder sends each turn once the one after it has ended, which leaves time for the result of a tool
@@ -121,6 +122,7 @@ func (b *Builder) StartTool(id string, call *chroniclev1.ToolCall) {
 	if !call.ByUser { // a person's own command does not stretch the turn
 		b.work()
 	}
+	toolcall.SetEditTime(call, b.Now())
 	if len(t.ToolCalls) < limits.TurnItems {
 		if t.ToolCalls = append(t.ToolCalls, call); id != "" {
 			t.running[id] = call
@@ -186,7 +188,7 @@ func (b *Builder) Close(fidelity chroniclev1.Fidelity) error {
 		return b.err
 	}
 	s, start := b.Session, cmp.Or(b.first, b.fallback)
-	s.Repository, s.RepositoryHost = b.place.Repository, b.place.Host
+	s.Repository, s.RepositoryHost = b.place.lastRemote.Repository, b.place.lastRemote.Host
 	s.Branch, s.Cwd = b.place.lastBranch, cmp.Or(s.Cwd, b.place.workspace.GetCwd())
 	s.StartTime, s.EndTime = cmp.Or(s.StartTime, timestamppb.New(start)), timestamppb.New(extract.Latest(start, b.last))
 	return b.sink.Session(s, fidelity)

@@ -13,29 +13,34 @@ import (
 type place struct {
 	gitremote.Remote
 	workspace *chroniclev1.Workspace
-	// lastBranch is the last one that had a name.
-	branch, lastBranch string
+	// gone is true if the working tree is not on this machine.
+	gone   bool
+	branch string
+	// lastRemote and lastBranch are the last ones that had a name.
+	lastRemote gitremote.Remote
+	lastBranch string
 }
 
-// Move sets the working directory, and looks on disk for its repository. A folder that is gone, or was
-// on another machine, is taken to be in the same repository as the one before.
+// Move sets the working directory, and looks on disk for its repository.
 func (b *Builder) Move(cwd string) {
 	p := &b.place
 	if cwd == "" || cwd == p.workspace.GetCwd() {
 		return
 	}
 	b.Session.Cwd = cmp.Or(b.Session.Cwd, cwd)
-	next := &chroniclev1.Workspace{Cwd: cwd, Root: cmp.Or(p.workspace.GetRoot(), p.workspace.GetCwd())}
-	if checkout, ok := gitrepo.FindLogged(cwd); ok {
-		next.Root = strings.ToValidUTF8(checkout.Root, "\ufffd")
-		p.Remote = checkout.Remote
+	checkout, found := gitrepo.FindLogged(cwd)
+	// Where the disk cannot say, a folder is in the same working tree as one above it that the agent was in.
+	if root := cmp.Or(p.workspace.GetRoot(), p.workspace.GetCwd()); (!found || checkout.Gone && p.gone) && gitrepo.Within(cwd, root) {
+		p.workspace = &chroniclev1.Workspace{Cwd: cwd, Root: root}
+		return
 	}
-	p.workspace = next
+	p.workspace = &chroniclev1.Workspace{Cwd: cwd, Root: strings.ToValidUTF8(checkout.Root, "\ufffd")}
+	p.Remote, p.gone, p.lastRemote = checkout.Remote, !found || checkout.Gone, cmp.Or(checkout.Remote, p.lastRemote)
 }
 
 // SetRemote names the repository as the log does, which beats what is on disk today.
 func (b *Builder) SetRemote(remote gitremote.Remote) {
-	b.place.Remote = cmp.Or(remote, b.place.Remote)
+	b.place.Remote, b.place.lastRemote = cmp.Or(remote, b.place.Remote), cmp.Or(remote, b.place.lastRemote)
 }
 
 // SetBranch sets the branch. HEAD is none.

@@ -93,7 +93,7 @@ type JournalTurn struct {
 	Start int64 `protobuf:"varint,1,opt,name=start,proto3" json:"start,omitempty"`
 	// When it ended.
 	End int64 `protobuf:"varint,2,opt,name=end,proto3" json:"end,omitempty"`
-	// The repository that it ran in, as `host/owner/name`, or the git folder of a clone that has no remote. Empty if unknown.
+	// The repository that it ran in, in lower case, or the git folder of a clone that has no remote. Empty if unknown.
 	Project string `protobuf:"bytes,3,opt,name=project,proto3" json:"project,omitempty"`
 	// The branch, as the log has it.
 	Branch string `protobuf:"bytes,4,opt,name=branch,proto3" json:"branch,omitempty"`
@@ -563,8 +563,8 @@ type Landing struct {
 	Unrelated bool `protobuf:"varint,4,opt,name=unrelated,proto3" json:"unrelated,omitempty"`
 	// The SHA of the commit that merged it. That is its own if it is the squash of a pull request.
 	MergedBy string `protobuf:"bytes,5,opt,name=merged_by,json=mergedBy,proto3" json:"merged_by,omitempty"`
-	// The repository that a pull request's number in its own message belongs to, as `host/owner/name`.
-	Forge         string `protobuf:"bytes,6,opt,name=forge,proto3" json:"forge,omitempty"`
+	// True if it is in the history of the repository that this one is a fork of, whose pull request its message then names.
+	Upstream      bool `protobuf:"varint,6,opt,name=upstream,proto3" json:"upstream,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -634,11 +634,11 @@ func (x *Landing) GetMergedBy() string {
 	return ""
 }
 
-func (x *Landing) GetForge() string {
+func (x *Landing) GetUpstream() bool {
 	if x != nil {
-		return x.Forge
+		return x.Upstream
 	}
-	return ""
+	return false
 }
 
 // A JournalDiff is the lines that a commit changes.
@@ -734,14 +734,14 @@ const file_chronicle_storage_v1_journal_proto_rawDesc = "" +
 	"\fMergeMessage\x12\x16\n" +
 	"\x06number\x18\x01 \x01(\tR\x06number\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12\x16\n" +
-	"\x06branch\x18\x03 \x01(\tR\x06branch\"\xab\x01\n" +
+	"\x06branch\x18\x03 \x01(\tR\x06branch\"\xb1\x01\n" +
 	"\aLanding\x12\x16\n" +
 	"\x06branch\x18\x01 \x01(\tR\x06branch\x12\x1c\n" +
 	"\treachable\x18\x02 \x01(\bR\treachable\x12\x19\n" +
 	"\bon_trunk\x18\x03 \x01(\bR\aonTrunk\x12\x1c\n" +
 	"\tunrelated\x18\x04 \x01(\bR\tunrelated\x12\x1b\n" +
-	"\tmerged_by\x18\x05 \x01(\tR\bmergedBy\x12\x14\n" +
-	"\x05forge\x18\x06 \x01(\tR\x05forge\"F\n" +
+	"\tmerged_by\x18\x05 \x01(\tR\bmergedBy\x12\x1a\n" +
+	"\bupstream\x18\x06 \x01(\bR\bupstream\"F\n" +
 	"\vJournalDiff\x127\n" +
 	"\x05files\x18\x01 \x03(\v2!.chronicle.storage.v1.JournalEditR\x05filesB\xe1\x01\n" +
 	"\x18com.chronicle.storage.v1B\fJournalProtoP\x01ZEgithub.com/chronicle/chronicle/gen/chronicle/storage/v1;storagev1\xa2\x02\x03CSX\xaa\x02\x14Chronicle.Storage.V1\xca\x02\x14Chronicle\\Storage\\V1\xe2\x02 Chronicle\\Storage\\V1\\GPBMetadata\xea\x02\x16Chronicle::Storage::V1b\x06proto3"

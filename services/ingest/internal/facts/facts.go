@@ -67,6 +67,9 @@ func (d *deriver) sighted(ref *chroniclev1.Ref, state chroniclev1.PullRequestSta
 	if ref.State, ref.StateTime = state, d.turn.GetEndTime(); ref.GetStateTime() == nil {
 		ref.StateTime = d.turn.GetTime()
 	}
+	if state == open || state == draft {
+		ref.CreateTime = ref.GetStateTime()
+	}
 }
 
 // onlyCallsChronicle spots turns such as "/chronicle:standup", whose answers would otherwise be

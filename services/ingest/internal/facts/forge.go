@@ -3,6 +3,7 @@ package facts
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -23,6 +24,8 @@ var (
 	states = map[string]chroniclev1.PullRequestState{"draft": draft, "open": open, "merged": merged, "closed": closed}
 	// reported is how gh confirms an act: "✓ Squashed and merged pull request acme/shop#482 (Title)".
 	reported = regexp.MustCompile(`(?im)(?:pull request|issue) ([\w.-]+/[\w.-]+)?#(\d{1,9})(?: \((.*)\)\r?$)?`)
+	// alreadyOpen is how gh refuses to open a second pull request from a branch.
+	alreadyOpen = regexp.MustCompile(`a pull request for branch "(?:[^":]+:)?([^"]+)" into branch "[^"]+" already exists`)
 	// viewed is a line of `gh pr view`.
 	viewed = regexp.MustCompile(`(?m)^(title|state|number|url):\t([^\r\n]*)`)
 )
@@ -44,7 +47,15 @@ func (d *deriver) forge(call *chroniclev1.ToolCall, c shell.Command, output stri
 		target = ""
 	}
 	ref := d.subject(kind, target, c.Value("-R", "--repo"), output)
-	switch {
+	// Without a number, these commands are about the pull request of the branch that is checked out.
+	unnamed := (len(c.Args) == 2 || strings.HasPrefix(c.Args[min(2, len(c.Args)-1)], "-")) && !slices.Contains(c.Args, ref.GetValue())
+	if unnamed && kind == refs.PullRequest && verb != "create" && c.Dir == "" && c.Value("-R", "--repo") == "" {
+		ref.Branch = d.turn.GetBranch()
+	}
+	switch existing := alreadyOpen.FindStringSubmatch(output); {
+	case verb == "create" && existing != nil:
+		ref.Branch = existing[1]
+		d.sighted(ref, open)
 	case !worked:
 	case verb == "create":
 		ref.Made, ref.Title = true, c.Value("--title", "-t")
@@ -114,7 +125,7 @@ func (d *deriver) view(ref *chroniclev1.Ref, output string) {
 	if ref.GetKind() != refs.PullRequest {
 		return
 	}
-	ref.Branch = cmp.Or(fields["headRefName"], fields["head.ref"])
+	ref.Branch = cmp.Or(fields["headRefName"], fields["head.ref"], ref.GetBranch())
 	switch state := states[strings.ToLower(fields["state"])]; {
 	case fields["merged"] == "true":
 		d.sighted(ref, merged)

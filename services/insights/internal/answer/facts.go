@@ -108,11 +108,14 @@ func (d *Draft) references(h history.History, kind chroniclev1.RefKind, noun str
 	verb := "worked with"
 	switch {
 	case d.Made && kind == refs.PullRequest:
-		verb = "opened or merged"
+		verb = "worked on"
 	case d.Made:
 		verb = "made"
 	}
-	if len(found) == 0 {
+	if len(found) == 0 && kind == refs.Commit { // there may be commits that no session had a part in
+		d.say("No commit is linked to a session%s.", d.about())
+		return
+	} else if len(found) == 0 {
 		d.say("%s %s no %s%s.", d.everyone(), verb, noun, d.about())
 		return
 	}

@@ -59,7 +59,7 @@ func (d *Draft) verb(made bool) string {
 	case made && d.Ref.GetKind() == refs.Commit:
 		return "made"
 	case made:
-		return "opened or merged"
+		return "worked on"
 	}
 	return "referred to"
 }

@@ -1,6 +1,7 @@
 package cost
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -40,9 +41,19 @@ func (p Pull) admits(pull *chroniclev1.Ref) bool {
 	return pull.GetValue() == p.Number && (p.Repository == "" || strings.HasSuffix("/"+strings.ToLower(pull.GetRepository()), "/"+p.Repository))
 }
 
-// pullsOf returns the pull request that each step worked towards, or nil. On a branch of its own
-// that is the first one not yet closed. On the trunk it is the next one that the same session made.
+// pullsOf returns the pull request that each step worked towards, or nil. That is the one that its
+// commits went into, where a clone says so.
 func pullsOf(work *history.Work) []*chroniclev1.Ref {
+	pulls := pullsInLogs(work)
+	for i, step := range work.Steps {
+		pulls[i] = cmp.Or(history.PullOf(step.Turn), pulls[i])
+	}
+	return pulls
+}
+
+// pullsInLogs is pullsOf without a clone. On a branch of its own a step's pull request is the first one
+// not yet closed. On the trunk it is the next one that the same session made.
+func pullsInLogs(work *history.Work) []*chroniclev1.Ref {
 	own, _ := work.Refs()
 	pulls := make([]*chroniclev1.Ref, len(work.Steps))
 	if !work.OnTrunk() {

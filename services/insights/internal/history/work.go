@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/refs"
 	"github.com/chronicle/chronicle/internal/shell"
 )
 
@@ -20,11 +21,13 @@ type Work struct {
 	Repository, Branch, Folder string
 	// Steps is in order of time, and never empty.
 	Steps []Step
+	// ofOnePull is true if its branch is unknown, and it is the turns that worked towards one pull request.
+	ofOnePull bool
 }
 
 // Work groups the turns by whose they are and where they were done.
 func (h History) Work() []*Work {
-	type place struct{ owner, repository, branch, folder, session string }
+	type place struct{ owner, repository, branch, folder, session, pull string }
 	var all []*Work
 	byPlace := map[place]*Work{}
 	for _, session := range h {
@@ -34,17 +37,21 @@ func (h History) Work() []*Work {
 			if at.repository == "" {
 				at.folder = session.GetSession().GetCwd()
 			}
+			if at.branch == "" || refs.IsTrunk(at.branch) {
+				at.pull = PullOf(turn).GetValue()
+			}
 			if at == (place{owner: at.owner}) { // nothing ties it to any other session
 				at.session = session.GetSession().GetId()
 			}
 			work := byPlace[at]
 			if work == nil {
-				work = &Work{Repository: turn.GetRepository(), Branch: at.branch, Folder: at.folder}
+				work = &Work{Repository: turn.GetRepository(), Branch: at.branch, Folder: at.folder, ofOnePull: at.pull != ""}
 				byPlace[at], all = work, append(all, work)
 			}
 			work.Steps = append(work.Steps, Step{session.GetSession(), turn})
 		}
 	}
+	all = gatherByPull(all)
 	for _, work := range all {
 		slices.SortStableFunc(work.Steps, func(a, b Step) int { return a.Turn.GetTime().AsTime().Compare(b.Turn.GetTime().AsTime()) })
 	}
@@ -81,6 +88,14 @@ func Branches(turns []*chroniclev1.Turn) []string {
 		}
 		if slices.ContainsFunc(turn.GetToolCalls(), Commits) {
 			pending = i + 1
+		}
+	}
+	// The clone's word on where a turn's commits went beats all that.
+	for i, turn := range turns {
+		if slices.ContainsFunc(turn.GetRefs(), func(ref *chroniclev1.Ref) bool {
+			return IsCommit(ref) && ref.GetCreateTime() != nil && ref.GetBranch() != "" && ref.GetBranch() == turn.GetBranch()
+		}) {
+			branches[i] = turn.GetBranch()
 		}
 	}
 	return branches

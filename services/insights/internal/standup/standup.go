@@ -1,5 +1,5 @@
-// Package standup says where each piece of work stands, from what the tools did and never from
-// what the agent claimed.
+// Package standup says where each piece of work stands, from what the tools did and what the repository
+// shows, and never from what the agent claimed.
 package standup
 
 import (
@@ -9,42 +9,62 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/agent"
 	"github.com/chronicle/chronicle/services/insights/internal/history"
 )
 
-// Items returns an item for each branch: done, then in progress, then explored, and the latest first within each.
-func Items(h history.History) []*chroniclev1.StandupItem { return itemsOf(h, item) }
-
-// TeamItems is like Items for several people's history, with an item for each person on a branch.
-func TeamItems(h history.History) []*chroniclev1.StandupItem {
-	return itemsOf(h, func(work *history.Work) *chroniclev1.StandupItem {
-		item := item(work)
-		item.Owner, item.ResumeCommand = work.Steps[0].Session.GetOwner(), "" // it works only on its owner's machine
-		return item
-	})
+// Items returns an item for each branch, as it stood at the cutoff: done, then in progress, then explored, and the
+// latest first within each.
+func Items(h history.History, by history.Cutoff) []*chroniclev1.StandupItem {
+	return itemsOf(h, by, false)
 }
 
-func itemsOf(h history.History, item func(*history.Work) *chroniclev1.StandupItem) []*chroniclev1.StandupItem {
-	var items []*chroniclev1.StandupItem
-	for _, work := range h.Work() {
-		items = append(items, item(work))
+// TeamItems is like Items for several people's history, with an item for each person on a branch.
+func TeamItems(h history.History, by history.Cutoff) []*chroniclev1.StandupItem {
+	return itemsOf(h, by, true)
+}
+
+// A piece is a piece of work and its references as they stood at the cutoff.
+type piece struct {
+	*history.Work
+	by history.Cutoff
+	// pulls are its own pull requests, and later those of them that are not known to have been opened by then.
+	pulls, later []*chroniclev1.Ref
+	// others are its other references, which include commits that were made after the cutoff.
+	others []*chroniclev1.Ref
+}
+
+func itemsOf(h history.History, by history.Cutoff, ofTeam bool) (items []*chroniclev1.StandupItem) {
+	for _, p := range piecesOf(h, by) {
+		item := p.item()
+		if ofTeam {
+			item.Owner, item.ResumeCommand = p.Steps[0].Session.GetOwner(), "" // it works only on its owner's machine
+		}
+		items = append(items, item)
 	}
-	slices.SortStableFunc(items, func(a, b *chroniclev1.StandupItem) int {
-		return cmp.Or(cmp.Compare(a.GetStatus(), b.GetStatus()), b.GetLastTime().AsTime().Compare(a.GetLastTime().AsTime()))
-	})
+	sortItems(items)
 	return items
 }
 
-func item(work *history.Work) *chroniclev1.StandupItem {
-	pulls, others := work.Refs()
-	last := work.Steps[len(work.Steps)-1]
+func sortItems(items []*chroniclev1.StandupItem) {
+	slices.SortStableFunc(items, func(a, b *chroniclev1.StandupItem) int {
+		return cmp.Or(cmp.Compare(a.GetStatus(), b.GetStatus()), b.GetLastTime().AsTime().Compare(a.GetLastTime().AsTime()))
+	})
+}
+
+func (p *piece) item() *chroniclev1.StandupItem {
+	last := p.Steps[len(p.Steps)-1]
 	item := &chroniclev1.StandupItem{
-		Repository: work.Repository, Branch: work.Branch, Folder: work.Folder,
-		Files: editedFiles(work), Refs: slices.Concat(pulls, others), SessionIds: sessionIDs(work),
-		ResumeCommand: last.Session.GetResumeCommand(), LastTime: timestamppb.New(history.End(last.Turn)),
+		Repository: p.Repository, Branch: p.Branch, Folder: p.Folder, Files: editedFiles(p.Work), SessionIds: sessionIDs(p.Work),
+		ResumeCommand: agent.ResumeWithoutPath(last.Session), LastTime: timestamppb.New(history.End(last.Turn)),
 	}
-	item.Status, item.Reason = judge(work, replay(work), pulls)
-	item.Summary, item.Also = summarise(work, item, pulls)
+	for _, ref := range slices.Concat(p.pulls, p.others) {
+		if !history.IsCommit(ref) || p.by.Includes(ref.GetCreateTime()) {
+			item.Refs = append(item.Refs, ref)
+		}
+	}
+	item.Status, item.Reason = p.judge(replay(p))
+	item.Summary, item.Also = p.summarise(item)
 	return item
 }
 
@@ -52,6 +72,9 @@ func editedFiles(work *history.Work) []*chroniclev1.File {
 	var files []*chroniclev1.File
 	edits := map[string]int{}
 	for _, step := range work.Steps {
+		if step.Turn.GetGit().GetEdits() == chroniclev1.EditState_EDIT_STATE_SCRATCH {
+			continue
+		}
 		for _, call := range step.Turn.GetToolCalls() {
 			for _, path := range history.Edits(call) {
 				if edits[path]++; edits[path] == 1 {

@@ -9,6 +9,7 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/refs"
+	"github.com/chronicle/chronicle/services/insights/internal/history"
 	"github.com/chronicle/chronicle/services/insights/internal/historytest"
 )
 
@@ -22,6 +23,10 @@ const (
 
 func begin() *historytest.Session {
 	return historytest.New("a").On("acme/shop", "feat/gift").Prompt(task)
+}
+
+func dirty(turn *chroniclev1.Turn) {
+	turn.Git = &chroniclev1.GitState{Edits: chroniclev1.EditState_EDIT_STATE_UNCOMMITTED}
 }
 
 // lookedUp adds what the client learned of pull request 7 from GitHub.
@@ -43,30 +48,33 @@ func TestStatusReasonAndSummary(t *testing.T) {
 		"a question":              {begin().Read("a.go", 1), explored, "1 prompt, nothing changed", task},
 		"a failed look around":    {begin().Fail("curl localhost", "refused").Fail("grep x", ""), explored, "1 prompt, nothing changed", task},
 		"the agent's own plan":    {begin().Edit("/home/a/.copilot/plan.md", "C:/tmp/x"), explored, "1 prompt, nothing changed", task},
-		"edits":                   {begin().Edit("a.go"), inProgress, "uncommitted edits", task},
-		"edits from the shell":    {begin().Run("sed -i s/a/b/ a.go", chroniclev1.Action_ACTION_WRITE_FILES), inProgress, "uncommitted edits", task},
-		"edits after a commit":    {begin().Commit("Add balances").Edit("a.go"), inProgress, "uncommitted edits · 1 commit", task},
+		"edits":                   {begin().Edit("a.go"), inProgress, "edited; no commit seen", task},
+		"edits from the shell":    {begin().Run("sed -i s/a/b/ a.go", chroniclev1.Action_ACTION_WRITE_FILES), inProgress, "edited; no commit seen", task},
+		"edits after a commit":    {begin().Commit("Add balances").Edit("a.go"), inProgress, "edited since the last commit seen · 1 commit", "Add balances"},
 		"a failing check":         {begin().Fail("cd x && go test ./checkout", "FAIL"), inProgress, "`go test ./checkout` was still failing", task},
 		"another check passing":   {begin().Fail("go test", "FAIL").Run("go vet"), inProgress, "`go test` was still failing", task},
 		"a check that recovered":  {begin().Fail("go test ./a", "FAIL").Run("go build && go test ./..."), explored, "1 prompt, nothing changed", task},
-		"the wrong test command":  {begin().Edit("a").Fail("npm test", "Missing script").Run("pnpm vitest"), inProgress, "uncommitted edits", task},
+		"the wrong test command":  {begin().Edit("a").Fail("npm test", "Missing script").Run("pnpm vitest"), inProgress, "edited; no commit seen", task},
+		"passed in a task runner": {begin().Fail("go test ./a", "FAIL").Run("runner run test:ci"), explored, "1 prompt, nothing changed", task},
+		"a deleted scratch file":  {begin().Edit("cmd/try.go").Run("rm -f /src/shop/cmd/try.go"), explored, "1 prompt, no edit kept", task},
+		"the clone's word":        {begin().Edit("a").With(dirty).Ends(completed), done, "task completed, not committed", task},
 		"a rejected push":         {begin().Fail("go test && git commit && git push", "rejected", commit), inProgress, "`git push` was still failing · 1 commit", task},
 		"an abort":                {begin().Ends(chroniclev1.TurnOutcome_TURN_OUTCOME_ABORTED), inProgress, "the last turn was stopped", task},
 		"a commit":                {begin().Edit("a").Commit("wip").Commit("Add balances").Run("git push", push), done, "2 commits, pushed", "Add balances"},
 		"nothing more to commit":  {begin().Commit("Add balances").Fail("git commit", "nothing to commit"), done, "1 commit", "Add balances"},
 		"a commit over a failure": {begin().Fail("go test", "FAIL").Commit("fix"), done, "1 commit · `go test` failed on its last run", task},
-		"a completed task":        {begin().Edit("a").Ends(completed), done, "task completed, not committed", task},
+		"a completed task":        {begin().Edit("a").Ends(completed), done, "task completed", task},
 		"completed but failing":   {begin().Edit("a").Fail("make", "").Ends(completed), inProgress, "`make` was still failing", task},
 		"an open pull request":    {begin().Commit("x").OpenPull("7", "Gift cards"), inProgress, "PR #7 open · 1 commit", "Gift cards"},
 		"opened on another day":   {lookedUp(begin(), open, 0), inProgress, "PR #7 open, checks failing", "Gift cards at checkout"},
 		"merged since":            {lookedUp(begin().Edit("a").OpenPull("7", "Old"), merged, time.Hour), done, "PR #7 merged", "Gift cards at checkout"},
-		"edited since the merge":  {lookedUp(begin().Edit("a"), merged, -time.Hour), inProgress, "PR #7 merged · uncommitted edits", task},
+		"edited since the merge":  {lookedUp(begin().Edit("a"), merged, -time.Hour), inProgress, "PR #7 merged · edited; no commit seen", task},
 		"someone else's PR":       {begin().Ref(&chroniclev1.Ref{Kind: refs.PullRequest, Value: "9", State: open}), explored, "1 prompt, nothing changed", task},
-		"only steering":           {historytest.New("a").Prompt("continue").Edit("a.go"), inProgress, "uncommitted edits", "Changes to a.go"},
+		"only steering":           {historytest.New("a").Prompt("continue").Edit("a.go"), inProgress, "edited; no commit seen", "Changes to a.go"},
 		"no repository":           {historytest.New("a").On("", "").Prompt(task).Edit("a"), inProgress, "files edited", task},
 	} {
 		t.Run(name, func(t *testing.T) {
-			items := Items(historytest.Of(c.session))
+			items := Items(historytest.Of(c.session), history.Cutoff{})
 			if len(items) != 1 || items[0].GetStatus() != c.status || items[0].GetReason() != c.reason || items[0].GetSummary() != c.summary {
 				t.Errorf("got %v, want %v, %q, %q", items, c.status, c.reason, c.summary)
 			}
@@ -83,7 +91,7 @@ func TestGrouping(t *testing.T) {
 	notes := historytest.New("notes").On("", "").Prompt("Explain monads")
 
 	var got [][]string
-	for _, item := range Items(historytest.Of(moved, first, second, notes)) {
+	for _, item := range Items(historytest.Of(moved, first, second, notes), history.Cutoff{}) {
 		line := append([]string{item.GetRepository() + item.GetFolder(), item.GetBranch(), item.GetSummary()}, item.GetAlso()...)
 		for _, file := range item.GetFiles() {
 			line = append(line, file.GetPath())
@@ -104,8 +112,8 @@ func TestGrouping(t *testing.T) {
 func TestTitleNamesOnlyTheStartOfItsSession(t *testing.T) {
 	s := begin().Prompt("Now translate the receipts")
 	s.Session.Title = "Gift card support"
-	for _, want := range []string{"Gift card support", "Now translate the receipts"} {
-		if got := Items(historytest.Of(s))[0].GetSummary(); got != want {
+	for _, want := range []string{"Gift card support", "Translate the receipts"} {
+		if got := Items(historytest.Of(s), history.Cutoff{})[0].GetSummary(); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 		s.Turns = s.Turns[1:]
@@ -114,7 +122,32 @@ func TestTitleNamesOnlyTheStartOfItsSession(t *testing.T) {
 
 func TestUncommittedWorkMovesToABranchThatTheLogNoticed(t *testing.T) {
 	s := historytest.New("a").Prompt(task).Edit("a.go").On("acme/shop", "feat/gift").Prompt("commit it").Run("git checkout -b feat/gift", branch).Commit("x")
-	if items := Items(historytest.Of(s)); len(items) != 1 || items[0].GetBranch() != "feat/gift" || items[0].GetStatus() != done {
+	if items := Items(historytest.Of(s), history.Cutoff{}); len(items) != 1 || items[0].GetBranch() != "feat/gift" || items[0].GetStatus() != done {
 		t.Errorf("got %v, want one item, done on feat/gift", items)
+	}
+}
+
+func TestAPullRequestIsListedOnceWithOneState(t *testing.T) {
+	opened := begin().Edit("a").Commit("Store gift cards").OpenPull("7", "Gift cards")
+	merged := historytest.New("b").Wait(time.Hour).Prompt("merge 7").Run("gh pr merge 7", chroniclev1.Action_ACTION_MERGE_PULL_REQUEST)
+	at := merged.Last().GetTime()
+	merged.Ref(&chroniclev1.Ref{Kind: refs.PullRequest, Value: "7", Made: true, State: refs.Merged, StateTime: at, CloseTime: at})
+	asked := historytest.New("c").On("acme/shop", "tax").Prompt("Compare tax with PR #7").Ref(&chroniclev1.Ref{Kind: refs.PullRequest, Value: "7"})
+
+	items := Items(historytest.Of(opened, merged, asked), history.Cutoff{})
+	if len(items) != 2 || items[0].GetReason() != "PR #7 merged · 1 commit" || len(items[0].GetSessionIds()) != 2 || len(items[1].GetRefs()) != 0 {
+		t.Errorf("got %v", items)
+	}
+}
+
+func TestAnEarlierSessionsOpenPullRequestKeepsItsBranchOpen(t *testing.T) {
+	items := Items(historytest.Of(begin().Commit("Store gift cards")), history.Cutoff{})
+	if !Unreviewed(items[0], history.Cutoff{}) {
+		t.Fatalf("got %v", items)
+	}
+	earlier := lookedUp(historytest.New("b"), chroniclev1.PullRequestState_PULL_REQUEST_STATE_OPEN, 0).Session
+	Reopen(items, map[*chroniclev1.StandupItem][]*chroniclev1.Session{items[0]: {earlier}}, history.Cutoff{})
+	if items[0].GetStatus() != inProgress || items[0].GetReason() != "PR #7 open, checks failing · 1 commit" {
+		t.Errorf("got %v", items)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/headline"
 	"github.com/chronicle/chronicle/internal/refs"
 	"github.com/chronicle/chronicle/services/insights/internal/history"
 	"github.com/chronicle/chronicle/services/insights/internal/prose"
@@ -34,63 +35,76 @@ func isOpen(pull *chroniclev1.Ref) bool {
 }
 
 // judge returns the work's status and the evidence for it.
-func judge(work *history.Work, p *progress, pulls []*chroniclev1.Ref) (chroniclev1.WorkStatus, string) {
-	evidence := describePulls(pulls, work.Repository)
-	open := slices.ContainsFunc(pulls, isOpen)
-	if !open && slices.ContainsFunc(pulls, p.settledBy) {
-		return done, join(evidence, p.describeCommits(false))
+func (p *piece) judge(left *progress) (chroniclev1.WorkStatus, string) {
+	evidence := describePulls(p.pulls, p.Repository)
+	open := slices.ContainsFunc(p.pulls, isOpen)
+	// Asking about a branch that someone else then merged is not finishing it.
+	if !open && slices.ContainsFunc(p.pulls, left.settledBy) && (left.changed || left.undone || slices.ContainsFunc(p.pulls, (*chroniclev1.Ref).GetMade)) {
+		return done, join(evidence, left.describeCommits(false))
 	}
-	if loose := p.looseEnds(work); open || len(loose) > 0 {
-		return inProgress, join(evidence, loose, p.describeCommits(len(pulls) == 0))
+	if loose := p.looseEnds(left); open || len(loose) > 0 {
+		return inProgress, join(evidence, loose, left.describeCommits(len(p.pulls) == 0))
 	}
-	if !p.changed && !p.completed {
-		return explored, join(evidence, []string{prose.Count(len(work.Steps), "prompt") + ", nothing changed"})
+	if prompts := prose.Count(len(p.Steps), "prompt"); !left.changed && left.undone {
+		return explored, join(evidence, []string{prompts + ", no edit kept"})
+	} else if !left.changed && !left.completed {
+		return explored, join(evidence, []string{prompts + ", nothing changed"})
 	}
-	evidence = append(evidence, p.describeCommits(len(pulls) == 0)...)
+	evidence = append(evidence, left.describeCommits(len(p.pulls) == 0)...)
 	switch {
-	case p.completed && p.uncommitted && work.Branch != "":
+	case left.completed && left.uncommitted:
 		evidence = append(evidence, "task completed, not committed")
-	case p.completed:
+	case left.completed:
 		evidence = append(evidence, "task completed")
-	case len(evidence) == 0:
-		evidence = append(evidence, "pull request merged") // one whose number the log does not give
+	case len(evidence) > 0:
+	case left.mergedHere:
+		evidence = append(evidence, "pull request merged") // one whose number the log does not give, or that another item lists
+	default:
+		evidence = append(evidence, "committed")
 	}
-	if check, ok := p.lastFailure(func(f failure) bool { return f.command.Checks() && !history.CouldNotRun(f.call) }); ok {
-		evidence = append(evidence, prose.Code(check.String())+" failed on its last run")
+	if check, ok := left.failing.last(func(f failure) bool { return f.command.Checks() && !history.CouldNotRun(f.call) }); ok {
+		evidence = append(evidence, prose.Code(headline.WithoutPaths(check.String()))+" failed on its last run")
 	}
 	return done, join(evidence)
 }
 
 // settledBy reports whether a pull request was merged with nothing edited afterwards.
 func (p *progress) settledBy(pull *chroniclev1.Ref) bool {
-	if !isMerged(pull) || p.mergedHere && p.uncommitted {
+	if !isMerged(pull) || p.mergedHere && len(p.pending) > 0 {
 		return false
 	}
-	return !p.lastEdit.After(cmp.Or(pull.GetCloseTime(), pull.GetStateTime()).AsTime())
+	return !p.unsaved() || !p.lastEdit.After(cmp.Or(pull.GetCloseTime(), pull.GetStateTime()).AsTime())
 }
 
 // looseEnds lists what keeps the work in progress, apart from its pull requests.
-func (p *progress) looseEnds(work *history.Work) []string {
+func (p *piece) looseEnds(left *progress) []string {
 	var loose []string
 	// While only looking around, a command that fails is not work to be finished.
-	if command, ok := p.lastFailure(func(f failure) bool {
-		return f.order > p.saved && (p.changed || f.command.Checks() && !history.CouldNotRun(f.call))
+	if command, ok := left.failing.last(func(f failure) bool {
+		return f.order > left.saved && (left.unsaved() || left.changed && f.command.Is("git push") || f.command.Checks() && !history.CouldNotRun(f.call))
 	}); ok {
-		loose = append(loose, prose.Code(command.String())+" was still failing")
+		loose = append(loose, prose.Code(headline.WithoutPaths(command.String()))+" was still failing")
 	}
-	switch work.Steps[len(work.Steps)-1].Turn.GetOutcome() {
-	case chroniclev1.TurnOutcome_TURN_OUTCOME_ABORTED:
-		loose = append(loose, "the last turn was stopped")
-	case chroniclev1.TurnOutcome_TURN_OUTCOME_FAILED:
-		loose = append(loose, "the last turn ended in an error")
+	// Stopping the agent once all its work is in the repository leaves nothing to finish.
+	if last := p.Steps[len(p.Steps)-1].Turn; left.unsaved() || left.lastCommit.IsZero() {
+		switch last.GetOutcome() {
+		case chroniclev1.TurnOutcome_TURN_OUTCOME_ABORTED:
+			loose = append(loose, "the last turn was stopped")
+		case chroniclev1.TurnOutcome_TURN_OUTCOME_FAILED:
+			loose = append(loose, "the last turn ended in an error")
+		}
 	}
 	switch {
-	case !p.uncommitted || p.completed || len(loose) > 0:
+	case !left.unsaved() || left.completed || len(loose) > 0:
 		return loose
-	case work.Repository == "" && work.Branch == "":
-		return []string{"files edited"}
-	default:
+	case left.uncommitted:
 		return []string{"uncommitted edits"}
+	case p.Repository == "" && p.Branch == "":
+		return []string{"files edited"}
+	case left.commits > 0:
+		return []string{"edited since the last commit seen"}
+	default:
+		return []string{"edited; no commit seen"}
 	}
 }
 
@@ -115,7 +129,10 @@ func (p *progress) describeCommits(withPush bool) []string {
 	if p.commits > 0 {
 		parts = append(parts, prose.Count(p.commits, "commit"))
 	}
-	if p.pushed && withPush {
+	switch {
+	case p.merged && withPush:
+		parts = append(parts, "merged")
+	case p.pushed && withPush:
 		parts = append(parts, "pushed")
 	}
 	if len(parts) == 0 {

@@ -15,95 +15,143 @@ import (
 const mostAlso = 3
 
 // summarise names the work, and any other work on the branch that this name leaves out.
-func summarise(work *history.Work, item *chroniclev1.StandupItem, pulls []*chroniclev1.Ref) (summary string, also []string) {
+func (p *piece) summarise(item *chroniclev1.StandupItem) (summary string, also []string) {
 	var names []string
-	for _, pull := range slices.Backward(pulls) {
-		if isOpen(pull) || item.GetStatus() != inProgress {
-			names = append(names, pull.GetTitle())
+	for _, pull := range slices.Backward(slices.Concat(p.later, p.pulls)) {
+		// What is still in progress after a merge is other work. A forge cuts a long title short.
+		over := !isOpen(pull) && pull.GetCloseTime() != nil && item.GetStatus() == inProgress
+		if title := pull.GetTitle(); !over && headline.Names(title) && !namesOnlyBranch(title, pull.GetBranch()) {
+			names = append(names, p.whole(title))
 		}
 	}
-	names = distinct(names)
 	// A branch with a pull request is one piece of work. Elsewhere each session may be another.
-	if len(names) == 0 || work.OnTrunk() {
-		for _, s := range sittings(work) {
-			if len(names) == 0 || !s.madePull {
-				names = append(names, s.name(item.GetStatus()))
+	sittings := p.sittings()
+	if len(names) == 0 || p.OnTrunk() && history.PullOf(p.Steps[0].Turn) == nil {
+		for _, s := range sittings {
+			if len(names) == 0 || !s.hasPull {
+				names = distinct(append(names, s.name(p, item.GetStatus(), len(names) > 0)))
 			}
 		}
 	}
 	if names = distinct(names); len(names) == 0 {
-		return unnamed(work, item), nil
+		return p.unnamed(item, sittings), nil
+	}
+	for i, name := range names {
+		names[i] = headline.WithoutPaths(name)
 	}
 	return names[0], names[1:min(len(names), 1+mostAlso)]
 }
 
-// A sitting is one session's part in a piece of work.
-type sitting struct {
-	session  *chroniclev1.Session
-	turns    []*chroniclev1.Turn
-	changes  int
-	madePull bool
+// namesOnlyBranch spots the title that a forge makes up from a branch's name, such as "Dev/fix rounding".
+func namesOnlyBranch(title, branch string) bool {
+	return strings.Contains(branch, "/") && strings.EqualFold(title, strings.NewReplacer("-", " ", "_", " ").Replace(branch))
 }
 
-// sittings returns the work's sessions, those that changed most first.
-func sittings(work *history.Work) []*sitting {
+// whole returns the commit's subject that a title ending in an ellipsis was cut from, or else the title.
+func (p *piece) whole(title string) string {
+	if start, cut := strings.CutSuffix(title, "…"); cut {
+		for _, ref := range p.others {
+			if history.IsCommit(ref) && strings.HasPrefix(ref.GetTitle(), start) {
+				return headline.Of(ref.GetTitle())
+			}
+		}
+	}
+	return title
+}
+
+// A sitting is one session's part in a piece of work.
+type sitting struct {
+	session *chroniclev1.Session
+	turns   []*chroniclev1.Turn
+	commits refs.Set
+	// commit is the subject of the one that best names it, if any does.
+	commit  string
+	changes int
+	hasPull bool
+}
+
+// sittings returns the work's sessions, those with a commit to name them by first, and then those that changed most.
+func (p *piece) sittings() []*sitting {
 	var all []*sitting
 	bySession := map[*chroniclev1.Session]*sitting{}
-	for _, step := range work.Steps {
+	for _, step := range p.Steps {
 		s := bySession[step.Session]
 		if s == nil {
 			s = &sitting{session: step.Session}
 			bySession[step.Session], all = s, append(all, s)
 		}
 		s.turns = append(s.turns, step.Turn)
+		s.commits.Add(slices.DeleteFunc(slices.Clone(step.Turn.GetRefs()), func(ref *chroniclev1.Ref) bool { return !history.IsCommit(ref) })...)
 		for _, call := range step.Turn.GetToolCalls() {
-			if history.Changes(call) || history.Did(call, chroniclev1.Action_ACTION_COMMIT) {
+			if history.Changes(call) || history.Commits(call) {
 				s.changes++
 			}
-			s.madePull = s.madePull || history.Did(call, chroniclev1.Action_ACTION_OPEN_PULL_REQUEST)
+			s.hasPull = s.hasPull || history.Did(call, chroniclev1.Action_ACTION_OPEN_PULL_REQUEST)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b *sitting) int { return cmp.Or(b.changes-a.changes, len(b.turns)-len(a.turns)) })
+	for _, s := range all {
+		s.commit = headline.OfCommits(s.commits.List())
+	}
+	slices.SortStableFunc(all, func(a, b *sitting) int {
+		return cmp.Or(min(len(b.commit), 1)-min(len(a.commit), 1), b.changes-a.changes, len(b.turns)-len(a.turns))
+	})
 	return all
 }
 
-func (s *sitting) name(status chroniclev1.WorkStatus) string {
-	var subjects, prompts, title []string
+// name returns the best line for a sitting, or "". One that is only an also line must stand on its own.
+func (s *sitting) name(p *piece, status chroniclev1.WorkStatus, isAlso bool) string {
+	var plan, request string
+	prompted := false
 	for _, turn := range s.turns {
-		for _, ref := range turn.GetRefs() {
-			if ref.GetKind() == refs.Commit && ref.GetMade() && !strings.HasPrefix(ref.GetTitle(), "Merge ") {
-				subjects = append(subjects, ref.GetTitle())
-			}
+		plan = cmp.Or(plan, headline.OfPlan(turn.GetPrompt()))
+		if line := headline.Request(turn.GetPrompt()); request == "" && headline.Names(headline.Spoken(line)) {
+			request = headline.Spoken(line)
 		}
-		prompts = append(prompts, turn.GetPrompt())
+		prompted = prompted || headline.Of(turn.GetPrompt()) == s.session.GetTitle()
 	}
 	// A title is about how its session began, which may have been days ago or on another branch.
-	if s.turns[0].GetIndex() == 0 {
-		title = []string{s.session.GetTitle()}
+	var title string
+	if own := s.session.GetTitle(); s.turns[0].GetIndex() == 0 && !prompted && headline.Names(own) && !s.titledByRef() {
+		title = headline.Of(own)
 	}
-	candidates := slices.Concat(title, prompts, subjects)
-	if status == done {
-		candidates = slices.Concat(subjects, title, prompts)
+	var branch string
+	if isAlso && (strings.HasSuffix(request, "…") || s.changes > 0 && !p.OnTrunk()) {
+		request = ""
+	} else if !isAlso && !p.OnTrunk() {
+		branch = headline.OfBranch(p.Branch)
 	}
-	for _, candidate := range candidates {
-		if line := headline.Of(candidate); headline.Substantial(line) {
-			return line
-		}
+	if status == explored { // the question need not be about the branch that it was asked on
+		return cmp.Or(title, request, branch)
 	}
-	return ""
+	return cmp.Or(s.commit, plan, title, branch, request)
 }
 
-// unnamed is the summary of work whose prompts only steered.
-func unnamed(work *history.Work, item *chroniclev1.StandupItem) string {
-	for _, step := range work.Steps {
-		if title := step.Session.GetTitle(); headline.Substantial(title) {
-			return headline.Of(title)
+// titledByRef reports whether the session has its title from a commit, a pull request or its branch, which may not be this work's.
+func (s *sitting) titledByRef() bool {
+	title := s.session.GetTitle()
+	return title == headline.OfCommits(s.session.GetRefs()) || title == headline.OfBranch(s.session.GetBranch()) ||
+		slices.ContainsFunc(s.session.GetRefs(), func(ref *chroniclev1.Ref) bool { return ref.GetMade() && ref.GetTitle() == title })
+}
+
+// unnamed is the summary of work that nothing names well.
+func (p *piece) unnamed(item *chroniclev1.StandupItem, sittings []*sitting) string {
+	for _, s := range sittings {
+		if title := headline.Spoken(s.session.GetTitle()); headline.Names(title) {
+			return title
 		}
 	}
 	if files := item.GetFiles(); len(files) > 0 {
 		return "Changes to " + files[0].GetPath()
 	}
-	return "Untitled session"
+	for _, ref := range item.GetRefs() {
+		if ref.GetKind() != refs.Commit {
+			return "Work on " + refs.Name(ref, p.Repository)
+		}
+	}
+	if item.GetStatus() != explored {
+		return "Small changes"
+	}
+	return "Questions about the code"
 }
 
 func distinct(names []string) []string {

@@ -23,7 +23,7 @@ func abandonedSessions(h *habits) (found, bool) {
 		editing++
 		last := turns[len(turns)-1]
 		gaveUp := last.GetOutcome() == chroniclev1.TurnOutcome_TURN_OUTCOME_ABORTED || last.GetOutcome() == chroniclev1.TurnOutcome_TURN_OUTCOME_FAILED
-		committed := slices.ContainsFunc(turns, func(t *turn) bool { return slices.ContainsFunc(t.GetToolCalls(), history.Commits) })
+		committed := slices.ContainsFunc(turns, func(t *turn) bool { return history.Committed(t.Turn) })
 		if gaveUp && !committed && last.GetIndex() == last.session.GetTurnCount()-1 {
 			evidence.Add(last.session)
 			lost += len(turns)
@@ -34,7 +34,7 @@ func abandonedSessions(h *habits) (found, bool) {
 	}
 	return found{evidence.Cite(&chroniclev1.Tip{
 		Id: "abandoned-sessions", Topic: workflow, Title: "Work in steps that you can keep",
-		Finding: fmt.Sprintf("%d of %s that edited files ended in a stop or an error with nothing committed, after %s in all.",
+		Finding: fmt.Sprintf("%d of %s that edited files ended in a stop or an error with no commit seen, after %s in all.",
 			evidence.Len(), prose.Count(editing, "session"), prose.Count(lost, "turn")),
 		Advice: fmt.Sprintf("Have each step committed once it works. When one goes astray, %s and keep the rest of the session.", evidence.Agent().Rewind),
 	}), float64(evidence.Len()) + 0.25*float64(lost)}, true

@@ -10,7 +10,6 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/headline"
 	"github.com/chronicle/chronicle/internal/refs"
 	"github.com/chronicle/chronicle/internal/usage"
 )
@@ -44,8 +43,7 @@ func describe(copies []*chroniclev1.Copy, slots []*Slot) *chroniclev1.Session {
 type totals struct {
 	turns        int32
 	start, end   *timestamppb.Timestamp
-	title        string
-	substantial  bool
+	titles       titles
 	usage        *chroniclev1.Usage
 	files        []*chroniclev1.File
 	fileByPath   map[string]*chroniclev1.File
@@ -59,12 +57,7 @@ func (t *totals) add(turn *chroniclev1.Turn) {
 	t.turns++
 	t.start = earlier(t.start, turn.GetTime())
 	t.end = later(t.end, later(turn.GetTime(), turn.GetEndTime()))
-	if !t.substantial {
-		t.substantial = headline.Substantial(turn.GetPrompt()) && !turn.GetChronicleOnly()
-		if t.substantial || t.title == "" {
-			t.title = headline.Of(turn.GetPrompt())
-		}
-	}
+	t.titles.add(turn)
 	if !turn.GetInherited() {
 		t.usage = usage.Add(t.usage, turn.GetUsage())
 	}
@@ -110,10 +103,10 @@ func (m *Merge) Session() (*chroniclev1.Session, []string) {
 	if len(t.files) > listed {
 		t.files = slices.DeleteFunc(t.files, func(f *chroniclev1.File) bool { return !f.GetEdited() })
 	}
-	session.Title = cmp.Or(session.GetTitle(), t.title)
 	session.StartTime, session.EndTime = cmp.Or(session.GetStartTime(), t.start), later(session.GetEndTime(), t.end)
 	session.TurnCount, session.Usage, session.Models = t.turns, t.usage, t.models
 	session.Files, session.Refs, session.Checkpoints = first(t.files), first(t.refs.List()), first(t.checkpoints)
+	session.Title = t.titles.choose(session)
 	return session, appendNew(t.repositories, session.GetRepository())
 }
 

@@ -1,0 +1,39 @@
+package render
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+)
+
+func TestAStandupsHeadingNamesItsPeriod(t *testing.T) {
+	day := func(n, hour int) time.Time { return time.Date(2026, time.March, n, hour, 0, 0, 0, time.UTC) }
+	for want, period := range map[string][2]time.Time{
+		"Standup for Tue 10 March (last 24 hours)":            {day(9, 9), day(10, 9)},
+		"Standup for Tue 10 March (since Mon 9 March)":        {day(9, 0), day(10, 9)},
+		"Standup for Tue 3 March":                             {day(3, 0), day(4, 0)},
+		"Standup for Mon 2 March to Fri 6 March":              {day(2, 0), day(7, 0)},
+		"Standup from Mon 9 March 08:00 to Mon 9 March 17:00": {day(9, 8), day(9, 17)},
+	} {
+		assert.Equal(t, want, Printer{Now: day(10, 9)}.StandupTitle(&chroniclev1.Period{StartTime: timestamppb.New(period[0]), EndTime: timestamppb.New(period[1])}))
+	}
+}
+
+func TestAPastedStandupNotifiesNobodyAndShowsNoPath(t *testing.T) {
+	standup := &chroniclev1.GetStandupResponse{Items: []*chroniclev1.StandupItem{
+		{Folder: "/home/dev/notes", Branch: "@here", Summary: "@channel tell @acme/pay, not dev@example.com", Also: []string{"(@everyone)"}, Reason: "`ping @all` was still failing"},
+		{Folder: `C:\Users\dev`, Summary: "Other"},
+	}}
+	for _, write := range []func(Printer, *chroniclev1.GetStandupResponse){Printer.Standup, Printer.MarkdownStandup, Printer.SlackStandup} {
+		var out strings.Builder
+		write(Printer{Out: &out}, standup)
+		assert.NotRegexp(t, `\W@\w|home|Users`, out.String())
+		assert.Contains(t, strings.ReplaceAll(out.String(), "\u2060", ""), "@channel tell @acme/pay, not dev@example.com")
+		assert.Contains(t, out.String(), "notes")
+	}
+}
