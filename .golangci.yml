@@ -26,7 +26,7 @@ linters:
       - path: _test\.go
         linters: [revive]
         text: context-as-argument
-      - path: _test\.go|internal/(redact|config)/
+      - path: _test\.go|internal/(redact|platform/config)/
         linters: [forbidigo]
 formatters:
   enable: [gofmt, goimports]

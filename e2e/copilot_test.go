@@ -20,7 +20,7 @@ import (
 
 	"github.com/chronicle/chronicle/e2e/cluster"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/enginetest"
+	"github.com/chronicle/chronicle/internal/testing/enginetest"
 )
 
 // scriptedModel has the agent create a file and then stop. Each call costs 1,000 input tokens.

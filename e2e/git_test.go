@@ -11,8 +11,8 @@ import (
 
 	"github.com/chronicle/chronicle/e2e/cluster"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/gittest"
-	"github.com/chronicle/chronicle/internal/logtest"
+	"github.com/chronicle/chronicle/internal/testing/gittest"
+	"github.com/chronicle/chronicle/internal/testing/logtest"
 )
 
 func TestACommitByHandReachesTheAccountAndAColleaguesBlame(t *testing.T) {

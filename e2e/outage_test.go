@@ -18,7 +18,7 @@ import (
 
 	"github.com/chronicle/chronicle/e2e/cluster"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/enginetest"
+	"github.com/chronicle/chronicle/internal/testing/enginetest"
 )
 
 // closedAddress is a port of this test's that hangs up on everyone.

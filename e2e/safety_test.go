@@ -14,8 +14,8 @@ import (
 
 	"github.com/chronicle/chronicle/e2e/cluster"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/limits"
-	"github.com/chronicle/chronicle/internal/logtest"
+	"github.com/chronicle/chronicle/internal/session/limits"
+	"github.com/chronicle/chronicle/internal/testing/logtest"
 )
 
 func TestRemovalsAndConsent(t *testing.T) {

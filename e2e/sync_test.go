@@ -14,7 +14,7 @@ import (
 
 	"github.com/chronicle/chronicle/e2e/cluster"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/logtest"
+	"github.com/chronicle/chronicle/internal/testing/logtest"
 )
 
 func prompts(l *cluster.Laptop, id string) (all []string) {

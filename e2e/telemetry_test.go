@@ -16,7 +16,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/chronicle/chronicle/e2e/cluster"
-	"github.com/chronicle/chronicle/internal/logtest"
+	"github.com/chronicle/chronicle/internal/testing/logtest"
 )
 
 func TestTelemetryFollowsARequestAndQuotesNothing(t *testing.T) {

@@ -24,8 +24,8 @@ import (
 
 	"github.com/chronicle/chronicle/e2e/cluster"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/enginetest"
-	"github.com/chronicle/chronicle/internal/logtest"
+	"github.com/chronicle/chronicle/internal/testing/enginetest"
+	"github.com/chronicle/chronicle/internal/testing/logtest"
 )
 
 var keep = flag.String("keep-stores", "", "add the stores that this build writes to testdata, under this format `number`")

@@ -16,7 +16,7 @@ for platform; do
   os=${platform%/*} arch=${platform#*/}
   name=chronicle_${version}_${os}_$arch
   GOOS=$os GOARCH=$arch CGO_ENABLED=0 GOWORK=off go build -trimpath -o "$dist/$name/" \
-    -ldflags "-s -w -X github.com/chronicle/chronicle/internal/version.stamped=$version" ./cmd/chronicle
+    -ldflags "-s -w -X github.com/chronicle/chronicle/internal/platform/version.stamped=$version" ./cmd/chronicle
   cp LICENSE README.md "$dist/$name"
   if [[ $os == windows ]]; then
     (cd "$dist" && python3 -m zipfile --create "$name.zip" "$name")

@@ -230,7 +230,7 @@ case ${1:-}:$(($# > 1)) in
 run:1)
   up
   export CHRONICLE_TEST_ENGINES=$state
-  export CHRONICLE_TEST_SKIPS=$state/skips # internal/enginetest lists the tests that it skips here
+  export CHRONICLE_TEST_SKIPS=$state/skips # internal/testing/enginetest lists the tests that it skips here
   : >"$CHRONICLE_TEST_SKIPS"
   status=0
   "${@:2}" || status=$?

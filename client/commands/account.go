@@ -12,7 +12,7 @@ import (
 	"github.com/chronicle/chronicle/client/login"
 	"github.com/chronicle/chronicle/client/remote"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/render"
+	"github.com/chronicle/chronicle/internal/present/render"
 )
 
 func (a *app) accountCommands() []*cobra.Command {

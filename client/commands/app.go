@@ -17,8 +17,8 @@ import (
 
 	"github.com/chronicle/chronicle/client/laptop"
 	"github.com/chronicle/chronicle/client/sources"
-	"github.com/chronicle/chronicle/internal/config"
-	"github.com/chronicle/chronicle/internal/render"
+	"github.com/chronicle/chronicle/internal/platform/config"
+	"github.com/chronicle/chronicle/internal/present/render"
 )
 
 // An app is one run of the command line: its surroundings, its shared flags and what it has opened.

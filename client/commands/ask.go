@@ -9,9 +9,9 @@ import (
 	"google.golang.org/grpc"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/config"
-	"github.com/chronicle/chronicle/internal/render"
-	"github.com/chronicle/chronicle/internal/rpc"
+	"github.com/chronicle/chronicle/internal/platform/config"
+	"github.com/chronicle/chronicle/internal/platform/rpc"
+	"github.com/chronicle/chronicle/internal/present/render"
 )
 
 func (a *app) askCommand() *cobra.Command {

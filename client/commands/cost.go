@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/render"
+	"github.com/chronicle/chronicle/internal/present/render"
 )
 
 // screenRows is how many rows a person is shown, unless they are days or more are asked for.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/chronicle/chronicle/client/login"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/render"
+	"github.com/chronicle/chronicle/internal/present/render"
 )
 
 func (a *app) eraseAccountCommand() *cobra.Command {

@@ -13,7 +13,7 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/render"
+	"github.com/chronicle/chronicle/internal/present/render"
 )
 
 func (a *app) exportCommand() *cobra.Command {

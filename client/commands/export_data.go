@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/rpc"
+	"github.com/chronicle/chronicle/internal/platform/rpc"
 )
 
 func (a *app) exportDataCommand() *cobra.Command {

@@ -10,7 +10,7 @@ import (
 	"github.com/thlib/go-timezone-local/tzlocal"
 
 	"github.com/chronicle/chronicle/internal/period"
-	"github.com/chronicle/chronicle/internal/render"
+	"github.com/chronicle/chronicle/internal/present/render"
 )
 
 // queryFlags adds the flags of every command that reads the history.

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chronicle/chronicle/client/git/gitrepo"
 	"github.com/chronicle/chronicle/client/instructions"
-	"github.com/chronicle/chronicle/client/sources/gitrepo"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/render"
+	"github.com/chronicle/chronicle/internal/present/render"
 )
 
 func (a *app) improveCommand() *cobra.Command {

@@ -11,7 +11,7 @@ import (
 	"github.com/chronicle/chronicle/client/laptop"
 	"github.com/chronicle/chronicle/client/login"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/render"
+	"github.com/chronicle/chronicle/internal/present/render"
 )
 
 const signedOutHint = "To use this machine alone, add --local to a command, or take `server` out of the settings."

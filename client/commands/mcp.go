@@ -12,8 +12,8 @@ import (
 	"github.com/chronicle/chronicle/client/laptop"
 	"github.com/chronicle/chronicle/client/sync"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/mcpserver"
-	"github.com/chronicle/chronicle/internal/render"
+	"github.com/chronicle/chronicle/internal/present/mcpserver"
+	"github.com/chronicle/chronicle/internal/present/render"
 )
 
 func (a *app) mcpCommand() *cobra.Command {

@@ -14,8 +14,8 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/chronicle/chronicle/internal/period"
-	"github.com/chronicle/chronicle/internal/render"
-	"github.com/chronicle/chronicle/internal/rpc"
+	"github.com/chronicle/chronicle/internal/platform/rpc"
+	"github.com/chronicle/chronicle/internal/present/render"
 )
 
 // columns returns the width of a terminal, or zero for anything else.

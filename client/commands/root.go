@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chronicle/chronicle/client/laptop"
-	"github.com/chronicle/chronicle/internal/render"
-	"github.com/chronicle/chronicle/internal/version"
+	"github.com/chronicle/chronicle/internal/platform/version"
+	"github.com/chronicle/chronicle/internal/present/render"
 )
 
 // Main runs the command in os.Args, and returns the process's exit code.

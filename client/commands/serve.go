@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chronicle/chronicle/client/laptop"
-	"github.com/chronicle/chronicle/internal/config"
-	"github.com/chronicle/chronicle/internal/telemetry"
-	"github.com/chronicle/chronicle/services/host"
+	"github.com/chronicle/chronicle/internal/host"
+	"github.com/chronicle/chronicle/internal/platform/config"
+	"github.com/chronicle/chronicle/internal/platform/telemetry"
 )
 
 func (a *app) serveCommand() *cobra.Command {

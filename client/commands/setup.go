@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chronicle/chronicle/client/setup"
-	"github.com/chronicle/chronicle/internal/agent"
-	"github.com/chronicle/chronicle/internal/render"
+	"github.com/chronicle/chronicle/internal/present/render"
+	"github.com/chronicle/chronicle/internal/session/agent"
 )
 
 func (a *app) setupCommand() *cobra.Command {

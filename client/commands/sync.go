@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chronicle/chronicle/client/sync"
-	"github.com/chronicle/chronicle/internal/agent"
-	"github.com/chronicle/chronicle/internal/render"
+	"github.com/chronicle/chronicle/internal/present/render"
+	"github.com/chronicle/chronicle/internal/session/agent"
 )
 
 func (a *app) syncCommand() *cobra.Command {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/chronicle/chronicle/internal/linehash"
+	"github.com/chronicle/chronicle/internal/logparse/linehash"
 )
 
 // diffTree compares commits with their parents, and a merge with all of them at once.

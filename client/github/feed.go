@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-github/v93/github"
 
 	"github.com/chronicle/chronicle/client/sources"
-	"github.com/chronicle/chronicle/internal/config"
+	"github.com/chronicle/chronicle/internal/platform/config"
 )
 
 // Feeds returns the sources on GitHub that the settings turn on.

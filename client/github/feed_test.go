@@ -18,7 +18,7 @@ import (
 	"github.com/chronicle/chronicle/client/laptop"
 	"github.com/chronicle/chronicle/client/sources"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/config"
+	"github.com/chronicle/chronicle/internal/platform/config"
 	"github.com/chronicle/chronicle/internal/redact"
 )
 

@@ -13,8 +13,8 @@ import (
 	"github.com/google/go-github/v93/github"
 
 	"github.com/chronicle/chronicle/client/sources/logfile"
-	"github.com/chronicle/chronicle/internal/extract"
-	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
 )
 
 // agentLogs fetches the coding agent's logs. The REST API has none, so they come from the Copilot API, as

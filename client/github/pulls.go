@@ -17,11 +17,11 @@ import (
 	"github.com/google/go-github/v93/github"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/chronicle/chronicle/client/sources/gitrepo"
+	"github.com/chronicle/chronicle/client/git/gitrepo"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/config"
-	"github.com/chronicle/chronicle/internal/refs"
-	"github.com/chronicle/chronicle/internal/statefile"
+	"github.com/chronicle/chronicle/internal/platform/config"
+	"github.com/chronicle/chronicle/internal/platform/statefile"
+	"github.com/chronicle/chronicle/internal/session/refs"
 )
 
 const (

@@ -14,9 +14,9 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/config"
-	"github.com/chronicle/chronicle/internal/gittest"
-	"github.com/chronicle/chronicle/internal/refs"
+	"github.com/chronicle/chronicle/internal/platform/config"
+	"github.com/chronicle/chronicle/internal/session/refs"
+	"github.com/chronicle/chronicle/internal/testing/gittest"
 )
 
 func TestPullRequestsAreLookedUpAndCached(t *testing.T) {

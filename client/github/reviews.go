@@ -16,8 +16,8 @@ import (
 
 	"github.com/chronicle/chronicle/client/sources"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/agent"
-	"github.com/chronicle/chronicle/internal/extract"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
+	"github.com/chronicle/chronicle/internal/session/agent"
 )
 
 // reviews imports Copilot's reviews of the person's pull requests: a session for each pull request, and a

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/chronicle/chronicle/client/sources/gitrepo"
+	"github.com/chronicle/chronicle/client/git/gitrepo"
 )
 
 // A disk says what the paths in logs lead to on this machine. It looks at each folder once.

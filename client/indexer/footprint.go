@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/limits"
-	"github.com/chronicle/chronicle/internal/shell"
+	"github.com/chronicle/chronicle/internal/logparse/shell"
+	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 // mostFolders is how many folders a copy lists. Beyond it, the deepest give way to their parents.

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/exclusion"
-	"github.com/chronicle/chronicle/internal/toolcall"
+	"github.com/chronicle/chronicle/internal/logparse/toolcall"
+	"github.com/chronicle/chronicle/internal/session/exclusion"
 )
 
 func TestExclusionsHoldWhereverAPlaceIsTouched(t *testing.T) {

@@ -16,8 +16,8 @@ import (
 
 	"github.com/chronicle/chronicle/client/sources"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/limits"
-	"github.com/chronicle/chronicle/internal/statefile"
+	"github.com/chronicle/chronicle/internal/platform/statefile"
+	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 // An Indexer imports into one store. Only one may work on a home folder at a time.

@@ -21,8 +21,8 @@ import (
 	"github.com/chronicle/chronicle/client/sources"
 	"github.com/chronicle/chronicle/client/sources/all"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/config"
-	"github.com/chronicle/chronicle/services/host"
+	"github.com/chronicle/chronicle/internal/host"
+	"github.com/chronicle/chronicle/internal/platform/config"
 )
 
 // A rig is an indexer on the real services, which counts the turns that it sends them.

@@ -17,7 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/otlp"
+	"github.com/chronicle/chronicle/internal/logparse/otlp"
 )
 
 // A step is one turn of a session: a prompt, and a few model calls of 100 input tokens, a second each.

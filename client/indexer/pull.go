@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/chronicle/chronicle/client/sources"
-	"github.com/chronicle/chronicle/internal/statefile"
+	"github.com/chronicle/chronicle/internal/platform/statefile"
 )
 
 // What was pulled has a manifest of its own, so that a slow API never holds up the import of logs.

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/limits"
+	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 // mostReaders bounds memory on a machine with many cores. The store's one writer is the limit long before.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/chronicle/chronicle/client/git/blame"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/logtest"
+	"github.com/chronicle/chronicle/internal/testing/logtest"
 )
 
 func (w *workplace) tryBlame(place string) (found *chroniclev1.Blame, err error) {

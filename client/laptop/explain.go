@@ -7,7 +7,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/chronicle/chronicle/services/host"
+	"github.com/chronicle/chronicle/internal/host"
 )
 
 // Damaged reports whether an error means that a store cannot be read.

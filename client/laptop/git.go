@@ -11,7 +11,7 @@ import (
 
 	"github.com/chronicle/chronicle/client/git/tracker"
 	"github.com/chronicle/chronicle/client/indexer"
-	"github.com/chronicle/chronicle/services/host"
+	"github.com/chronicle/chronicle/internal/host"
 )
 
 // How long git gets before a query, and in a reindex.

@@ -15,9 +15,9 @@ import (
 	"github.com/chronicle/chronicle/client/git/tracker"
 	"github.com/chronicle/chronicle/client/indexer"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/gittest"
-	"github.com/chronicle/chronicle/internal/logtest"
-	"github.com/chronicle/chronicle/internal/refs"
+	"github.com/chronicle/chronicle/internal/session/refs"
+	"github.com/chronicle/chronicle/internal/testing/gittest"
+	"github.com/chronicle/chronicle/internal/testing/logtest"
 )
 
 const (

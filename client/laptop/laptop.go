@@ -23,9 +23,9 @@ import (
 	"github.com/chronicle/chronicle/client/sources/all"
 	"github.com/chronicle/chronicle/client/sync"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/config"
-	"github.com/chronicle/chronicle/internal/statefile"
-	"github.com/chronicle/chronicle/services/host"
+	"github.com/chronicle/chronicle/internal/host"
+	"github.com/chronicle/chronicle/internal/platform/config"
+	"github.com/chronicle/chronicle/internal/platform/statefile"
 )
 
 // Options describes a laptop.

@@ -17,10 +17,10 @@ import (
 
 	"github.com/chronicle/chronicle/client/sources"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/config"
-	"github.com/chronicle/chronicle/internal/logtest"
+	"github.com/chronicle/chronicle/internal/host"
+	"github.com/chronicle/chronicle/internal/platform/config"
 	"github.com/chronicle/chronicle/internal/redact"
-	"github.com/chronicle/chronicle/services/host"
+	"github.com/chronicle/chronicle/internal/testing/logtest"
 )
 
 // A desk is a home folder on which laptops are opened one after another, as commands do.

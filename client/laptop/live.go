@@ -9,8 +9,8 @@ import (
 	"google.golang.org/grpc"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/notice"
 	"github.com/chronicle/chronicle/internal/period"
+	"github.com/chronicle/chronicle/internal/present/notice"
 )
 
 // Live is History for a front end that stays up. It keeps the store fresh in the background until

@@ -6,7 +6,7 @@ import (
 
 	"github.com/chronicle/chronicle/client/github"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/limits"
+	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 // LookUpPullRequests asks GitHub about the pull requests of some sessions, and stores what it says

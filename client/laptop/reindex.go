@@ -10,8 +10,8 @@ import (
 	"github.com/chronicle/chronicle/client/indexer"
 	"github.com/chronicle/chronicle/client/sync"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/statefile"
-	"github.com/chronicle/chronicle/services/host"
+	"github.com/chronicle/chronicle/internal/host"
+	"github.com/chronicle/chronicle/internal/platform/statefile"
 )
 
 // ReindexOptions qualifies a Reindex.

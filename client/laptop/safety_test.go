@@ -13,7 +13,7 @@ import (
 
 	"github.com/chronicle/chronicle/client/sync"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/services/host"
+	"github.com/chronicle/chronicle/internal/host"
 )
 
 // TestNothingIsLostOrLeaked drives laptops and accounts at random. To search further, pass -rapid.checks and -rapid.seed.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/chronicle/chronicle/client/sync"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/render"
+	"github.com/chronicle/chronicle/internal/present/render"
 )
 
 // ErrNoServer is the cause when something needs an account and there is none.

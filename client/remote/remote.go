@@ -24,9 +24,9 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/chronicle/chronicle/internal/limits"
-	"github.com/chronicle/chronicle/internal/rpc"
-	"github.com/chronicle/chronicle/internal/version"
+	"github.com/chronicle/chronicle/internal/platform/rpc"
+	"github.com/chronicle/chronicle/internal/platform/version"
+	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/rpc"
+	"github.com/chronicle/chronicle/internal/platform/rpc"
 )
 
 func sesame(context.Context) (string, error) { return "sesame", nil }

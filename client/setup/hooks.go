@@ -12,7 +12,7 @@ import (
 	"github.com/chronicle/chronicle/client/sources/claudecode"
 	"github.com/chronicle/chronicle/client/sources/codex"
 	"github.com/chronicle/chronicle/client/sources/copilotcli"
-	"github.com/chronicle/chronicle/internal/agent"
+	"github.com/chronicle/chronicle/internal/session/agent"
 )
 
 // Hooks returns the files that make each agent on a machine run `program hook` when it stops. An agent is

@@ -13,7 +13,7 @@ import (
 	"github.com/chronicle/chronicle/client/sources/claudecode"
 	"github.com/chronicle/chronicle/client/sources/copilotcli"
 	"github.com/chronicle/chronicle/client/sources/vscodechat"
-	"github.com/chronicle/chronicle/internal/agent"
+	"github.com/chronicle/chronicle/internal/session/agent"
 )
 
 const serverName = "chronicle"

@@ -9,7 +9,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/rpc"
+	"github.com/chronicle/chronicle/internal/platform/rpc"
 )
 
 // identifyTimeout is how long a deletion waits to hear from the server whose account it is in.

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/statefile"
+	"github.com/chronicle/chronicle/internal/platform/statefile"
 )
 
 // A ledger is what the person has decided about each account. Unlike a state, no server can say it again.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/exclusion"
+	"github.com/chronicle/chronicle/internal/session/exclusion"
 )
 
 // ReasonWithdrawn is the reason given for a session that was withdrawn, and that no exclusion covers.

@@ -9,8 +9,8 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/exclusion"
-	"github.com/chronicle/chronicle/internal/limits"
+	"github.com/chronicle/chronicle/internal/session/exclusion"
+	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 // A pusher uploads a plan's copies in batches.

@@ -10,7 +10,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/otlp"
+	"github.com/chronicle/chronicle/internal/logparse/otlp"
 )
 
 // save puts in the local store whatever the account has of a session, and this machine lacks.

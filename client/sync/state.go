@@ -11,7 +11,7 @@ import (
 	"time"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/statefile"
+	"github.com/chronicle/chronicle/internal/platform/statefile"
 )
 
 // state is what one server has acknowledged. Losing it costs only asking the server again.

@@ -16,8 +16,8 @@ import (
 	"google.golang.org/grpc/status"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/exclusion"
-	"github.com/chronicle/chronicle/internal/statefile"
+	"github.com/chronicle/chronicle/internal/platform/statefile"
+	"github.com/chronicle/chronicle/internal/session/exclusion"
 )
 
 // A Syncer syncs one store with one server. Only one may work on a home folder at a time.

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/limits"
-	"github.com/chronicle/chronicle/internal/statefile"
+	"github.com/chronicle/chronicle/internal/platform/statefile"
+	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 // The withdrawals that were asked for on this machine are a file of their own, and hold for every account.

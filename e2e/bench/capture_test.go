@@ -13,7 +13,7 @@ import (
 
 	"github.com/chronicle/chronicle/e2e/cluster"
 	"github.com/chronicle/chronicle/e2e/generate"
-	"github.com/chronicle/chronicle/internal/logtest"
+	"github.com/chronicle/chronicle/internal/testing/logtest"
 )
 
 // BenchmarkWatch times a new turn from its log to the account, and then measures the watcher at rest.

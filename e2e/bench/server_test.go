@@ -19,7 +19,7 @@ import (
 	"github.com/chronicle/chronicle/e2e/generate"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/auth"
-	"github.com/chronicle/chronicle/internal/enginetest"
+	"github.com/chronicle/chronicle/internal/testing/enginetest"
 )
 
 const (

@@ -20,7 +20,7 @@ import (
 	"google.golang.org/grpc/metadata"
 
 	"github.com/chronicle/chronicle/client/remote"
-	"github.com/chronicle/chronicle/internal/enginetest"
+	"github.com/chronicle/chronicle/internal/testing/enginetest"
 )
 
 // Options describes a cluster.

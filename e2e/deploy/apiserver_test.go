@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/chronicle/chronicle/e2e/cluster"
-	"github.com/chronicle/chronicle/internal/enginetest"
+	"github.com/chronicle/chronicle/internal/testing/enginetest"
 )
 
 // definitions has the real definitions of the custom resources that the chart can create, by the Go module that publishes them.

@@ -17,7 +17,7 @@ import (
 	"github.com/chronicle/chronicle/e2e/cluster"
 	"github.com/chronicle/chronicle/e2e/generate"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/modeltest"
+	"github.com/chronicle/chronicle/internal/testing/modeltest"
 )
 
 var (

@@ -24,8 +24,8 @@ import (
 	healthv1 "google.golang.org/grpc/health/grpc_health_v1"
 
 	"github.com/chronicle/chronicle/e2e/cluster"
-	"github.com/chronicle/chronicle/internal/enginetest"
-	"github.com/chronicle/chronicle/internal/logtest"
+	"github.com/chronicle/chronicle/internal/testing/enginetest"
+	"github.com/chronicle/chronicle/internal/testing/logtest"
 )
 
 // A kubelet does for the rendered chart what a node would, but on loopback: it mounts volumes as

@@ -14,7 +14,7 @@ import (
 
 	"github.com/chronicle/chronicle/e2e/cluster"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/inflight"
+	"github.com/chronicle/chronicle/internal/platform/inflight"
 )
 
 // Each request is served or told when to retry. The long form has more of them, and also holds

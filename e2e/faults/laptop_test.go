@@ -13,7 +13,7 @@ import (
 	"github.com/chronicle/chronicle/e2e/cluster"
 	"github.com/chronicle/chronicle/e2e/generate"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/logtest"
+	"github.com/chronicle/chronicle/internal/testing/logtest"
 )
 
 func turnCounts(l *cluster.Laptop, flags ...string) map[string]int {

@@ -13,7 +13,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
 
-	"github.com/chronicle/chronicle/internal/enginetest"
+	"github.com/chronicle/chronicle/internal/testing/enginetest"
 )
 
 // patience is how long anything may take to show, on a busy machine.

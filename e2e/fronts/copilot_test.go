@@ -15,8 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/chronicle/chronicle/e2e/cluster"
-	"github.com/chronicle/chronicle/internal/enginetest"
-	"github.com/chronicle/chronicle/internal/logtest"
+	"github.com/chronicle/chronicle/internal/testing/enginetest"
+	"github.com/chronicle/chronicle/internal/testing/logtest"
 )
 
 // searchingModel has the agent search for "orrery", and then repeats the tool's result as its answer.

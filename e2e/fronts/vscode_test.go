@@ -14,9 +14,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/chronicle/chronicle/e2e/cluster"
-	"github.com/chronicle/chronicle/internal/enginetest"
-	"github.com/chronicle/chronicle/internal/gittest"
-	"github.com/chronicle/chronicle/internal/logtest"
+	"github.com/chronicle/chronicle/internal/testing/enginetest"
+	"github.com/chronicle/chronicle/internal/testing/gittest"
+	"github.com/chronicle/chronicle/internal/testing/logtest"
 )
 
 // An editor is VS Code, as code-server serves it, with the packaged extension installed.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/chronicle/chronicle/e2e/cluster"
 	"github.com/chronicle/chronicle/internal/auth/sso/ssotest"
-	"github.com/chronicle/chronicle/internal/logtest"
+	"github.com/chronicle/chronicle/internal/testing/logtest"
 )
 
 func TestAnAccountInABrowser(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 
 	"github.com/chronicle/chronicle/client/login"
 	"github.com/chronicle/chronicle/e2e/cluster"
-	"github.com/chronicle/chronicle/internal/logtest"
+	"github.com/chronicle/chronicle/internal/testing/logtest"
 )
 
 // signIn runs `login`, and is the person who opens the page that it prints.

@@ -18,7 +18,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/chronicle/chronicle/internal/config"
+	"github.com/chronicle/chronicle/internal/platform/config"
 )
 
 //go:embed prices.yaml

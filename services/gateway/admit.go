@@ -12,8 +12,8 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/chronicle/chronicle/internal/auth"
-	"github.com/chronicle/chronicle/internal/inflight"
-	"github.com/chronicle/chronicle/internal/rpc"
+	"github.com/chronicle/chronicle/internal/platform/inflight"
+	"github.com/chronicle/chronicle/internal/platform/rpc"
 )
 
 // admit turns away callers who are unknown or over their rate, before any body is read. A GET with

@@ -12,8 +12,8 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/chronicle/chronicle/internal/inflight"
-	"github.com/chronicle/chronicle/internal/limits"
+	"github.com/chronicle/chronicle/internal/platform/inflight"
+	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 // readBody gives a handler a body that is decompressed and within a limit, once there is memory to

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/chronicle/chronicle/internal/auth"
-	"github.com/chronicle/chronicle/internal/inflight"
+	"github.com/chronicle/chronicle/internal/platform/inflight"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/chronicle/chronicle/internal/auth"
-	"github.com/chronicle/chronicle/internal/config"
+	"github.com/chronicle/chronicle/internal/platform/config"
 )
 
 func TestFailedSignInsAreLimitedByAddress(t *testing.T) {

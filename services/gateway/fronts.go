@@ -8,8 +8,8 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/chronicle/chronicle/internal/auth"
-	"github.com/chronicle/chronicle/internal/mcpserver"
-	"github.com/chronicle/chronicle/internal/rpc"
+	"github.com/chronicle/chronicle/internal/platform/rpc"
+	"github.com/chronicle/chronicle/internal/present/mcpserver"
 	"github.com/chronicle/chronicle/services/gateway/internal/web"
 )
 

@@ -17,8 +17,8 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/otlp"
-	"github.com/chronicle/chronicle/internal/rpc"
+	"github.com/chronicle/chronicle/internal/logparse/otlp"
+	"github.com/chronicle/chronicle/internal/platform/rpc"
 )
 
 // routeOTLP serves OTLP/HTTP, as a translation to OTLP/gRPC.

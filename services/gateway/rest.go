@@ -11,8 +11,8 @@ import (
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/trace"
 
-	"github.com/chronicle/chronicle/internal/inflight"
-	"github.com/chronicle/chronicle/internal/rpc"
+	"github.com/chronicle/chronicle/internal/platform/inflight"
+	"github.com/chronicle/chronicle/internal/platform/rpc"
 )
 
 func newRESTMux() *runtime.ServeMux {

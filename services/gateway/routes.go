@@ -11,7 +11,7 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/gen/openapi"
-	"github.com/chronicle/chronicle/internal/limits"
+	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 func (g *gateway) routes(ctx context.Context) (http.Handler, error) {

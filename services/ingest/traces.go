@@ -17,8 +17,8 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/auth"
-	"github.com/chronicle/chronicle/internal/exclusion"
-	"github.com/chronicle/chronicle/internal/otlp"
+	"github.com/chronicle/chronicle/internal/logparse/otlp"
+	"github.com/chronicle/chronicle/internal/session/exclusion"
 	"github.com/chronicle/chronicle/services/ingest/internal/facts"
 )
 

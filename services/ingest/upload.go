@@ -12,9 +12,9 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/exclusion"
-	"github.com/chronicle/chronicle/internal/limits"
-	"github.com/chronicle/chronicle/internal/rpc"
+	"github.com/chronicle/chronicle/internal/platform/rpc"
+	"github.com/chronicle/chronicle/internal/session/exclusion"
+	"github.com/chronicle/chronicle/internal/session/limits"
 	"github.com/chronicle/chronicle/services/ingest/internal/facts"
 )
 

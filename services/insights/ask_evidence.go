@@ -11,8 +11,8 @@ import (
 	"google.golang.org/grpc/status"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/limits"
-	"github.com/chronicle/chronicle/internal/refs"
+	"github.com/chronicle/chronicle/internal/session/limits"
+	"github.com/chronicle/chronicle/internal/session/refs"
 	"github.com/chronicle/chronicle/services/insights/internal/history"
 	"github.com/chronicle/chronicle/services/insights/internal/prose"
 	"github.com/chronicle/chronicle/services/insights/internal/question"

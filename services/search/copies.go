@@ -10,8 +10,8 @@ import (
 	storagev1 "github.com/chronicle/chronicle/gen/chronicle/storage/v1"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/auth"
-	"github.com/chronicle/chronicle/internal/exclusion"
-	"github.com/chronicle/chronicle/internal/limits"
+	"github.com/chronicle/chronicle/internal/session/exclusion"
+	"github.com/chronicle/chronicle/internal/session/limits"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/chronicle/chronicle/internal/config"
+	"github.com/chronicle/chronicle/internal/platform/config"
 	"github.com/chronicle/chronicle/services/search/internal/store/elastic"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	storagev1 "github.com/chronicle/chronicle/gen/chronicle/storage/v1"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/otlp"
+	"github.com/chronicle/chronicle/internal/logparse/otlp"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 

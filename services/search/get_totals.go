@@ -13,7 +13,7 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/auth"
-	"github.com/chronicle/chronicle/internal/config"
+	"github.com/chronicle/chronicle/internal/platform/config"
 	"github.com/chronicle/chronicle/internal/pricing"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 	"github.com/chronicle/chronicle/services/search/internal/totals"

@@ -10,8 +10,8 @@ import (
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/auth"
 	"github.com/chronicle/chronicle/internal/auth/sso"
-	"github.com/chronicle/chronicle/internal/config"
-	"github.com/chronicle/chronicle/internal/rpc"
+	"github.com/chronicle/chronicle/internal/platform/config"
+	"github.com/chronicle/chronicle/internal/platform/rpc"
 	"github.com/chronicle/chronicle/services/search/internal/accounts"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )

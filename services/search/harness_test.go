@@ -17,8 +17,8 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/auth"
-	"github.com/chronicle/chronicle/internal/config"
-	"github.com/chronicle/chronicle/internal/rpc"
+	"github.com/chronicle/chronicle/internal/platform/config"
+	"github.com/chronicle/chronicle/internal/platform/rpc"
 	"github.com/chronicle/chronicle/services/search/internal/store/elastic/elastictest"
 	"github.com/chronicle/chronicle/services/search/internal/store/storetest"
 )

@@ -10,7 +10,7 @@ import (
 	"google.golang.org/grpc/codes"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/limits"
+	"github.com/chronicle/chronicle/internal/session/limits"
 	"github.com/chronicle/chronicle/services/search/internal/store/storetest"
 )
 

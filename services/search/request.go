@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/agent"
 	"github.com/chronicle/chronicle/internal/auth"
 	"github.com/chronicle/chronicle/internal/period"
+	"github.com/chronicle/chronicle/internal/session/agent"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 

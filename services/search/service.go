@@ -14,7 +14,7 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/auth"
-	"github.com/chronicle/chronicle/internal/rpc"
+	"github.com/chronicle/chronicle/internal/platform/rpc"
 	"github.com/chronicle/chronicle/services/search/internal/accounts"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )

@@ -13,9 +13,9 @@ import (
 	"github.com/chronicle/chronicle/client/git"
 	"github.com/chronicle/chronicle/client/git/journal"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/linehash"
+	"github.com/chronicle/chronicle/internal/logparse/linehash"
 	"github.com/chronicle/chronicle/internal/redact"
-	"github.com/chronicle/chronicle/internal/refs"
+	"github.com/chronicle/chronicle/internal/session/refs"
 )
 
 // A Query asks about some lines.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/chronicle/chronicle/client/git"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/headline"
+	"github.com/chronicle/chronicle/internal/session/headline"
 )
 
 // describe fills in a span's session and turn.

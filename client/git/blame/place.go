@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/chronicle/chronicle/client/git"
-	"github.com/chronicle/chronicle/client/sources/gitrepo"
+	"github.com/chronicle/chronicle/client/git/gitrepo"
 )
 
 // lineRange matches ":12", ":12-20", a compiler's ":12:5" and a forge's "#L12-L20".

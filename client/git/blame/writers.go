@@ -11,8 +11,8 @@ import (
 	"github.com/chronicle/chronicle/client/git/link"
 	storagev1 "github.com/chronicle/chronicle/gen/chronicle/storage/v1"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/linehash"
-	"github.com/chronicle/chronicle/internal/refs"
+	"github.com/chronicle/chronicle/internal/logparse/linehash"
+	"github.com/chronicle/chronicle/internal/session/refs"
 )
 
 // A writer is a turn that wrote a line.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/chronicle/chronicle/client/git"
-	"github.com/chronicle/chronicle/internal/gitremote"
+	"github.com/chronicle/chronicle/internal/session/gitremote"
 )
 
 // A Clone is one that some turn worked in.

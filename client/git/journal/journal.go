@@ -22,7 +22,7 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"github.com/chronicle/chronicle/internal/linehash"
+	"github.com/chronicle/chronicle/internal/logparse/linehash"
 )
 
 // format is the version of the schema.

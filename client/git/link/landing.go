@@ -8,7 +8,7 @@ import (
 	"github.com/chronicle/chronicle/client/git"
 	"github.com/chronicle/chronicle/client/git/journal"
 	storagev1 "github.com/chronicle/chronicle/gen/chronicle/storage/v1"
-	"github.com/chronicle/chronicle/internal/refs"
+	"github.com/chronicle/chronicle/internal/session/refs"
 )
 
 // A Graph is commits by their SHA. It lacks those that are older than any session.

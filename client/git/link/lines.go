@@ -11,7 +11,7 @@ import (
 
 	"github.com/chronicle/chronicle/client/git/journal"
 	storagev1 "github.com/chronicle/chronicle/gen/chronicle/storage/v1"
-	"github.com/chronicle/chronicle/internal/linehash"
+	"github.com/chronicle/chronicle/internal/logparse/linehash"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"github.com/chronicle/chronicle/client/git/journal"
 	storagev1 "github.com/chronicle/chronicle/gen/chronicle/storage/v1"
-	"github.com/chronicle/chronicle/internal/gitremote"
+	"github.com/chronicle/chronicle/internal/session/gitremote"
 )
 
 // shortSHA is the fewest characters of a SHA that git prints.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/chronicle/chronicle/client/git/journal"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/refs"
+	"github.com/chronicle/chronicle/internal/session/refs"
 )
 
 // mostCopies bounds the other SHAs that a commit is listed with.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/chronicle/chronicle/client/git/journal"
-	"github.com/chronicle/chronicle/internal/linehash"
+	"github.com/chronicle/chronicle/internal/logparse/linehash"
 )
 
 // findSquashes finds the later commits that were made from the same lines as a linked one which never reached the trunk.

@@ -14,12 +14,12 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/chronicle/chronicle/client/git"
+	"github.com/chronicle/chronicle/client/git/gitrepo"
 	"github.com/chronicle/chronicle/client/git/journal"
 	"github.com/chronicle/chronicle/client/git/link"
 	"github.com/chronicle/chronicle/client/indexer"
-	"github.com/chronicle/chronicle/client/sources/gitrepo"
 	storagev1 "github.com/chronicle/chronicle/gen/chronicle/storage/v1"
-	"github.com/chronicle/chronicle/internal/limits"
+	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 const (

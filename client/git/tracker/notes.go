@@ -14,7 +14,7 @@ import (
 	"github.com/chronicle/chronicle/client/indexer"
 	storagev1 "github.com/chronicle/chronicle/gen/chronicle/storage/v1"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/limits"
+	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 // note makes new notes for the sessions whose own are out of date. It takes two months of them at a time, the

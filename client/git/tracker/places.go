@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/chronicle/chronicle/client/git/gitrepo"
 	"github.com/chronicle/chronicle/client/git/journal"
-	"github.com/chronicle/chronicle/client/sources/gitrepo"
 )
 
 // A place is the working tree that a folder is in, or was in. It is zero outside any.

@@ -7,14 +7,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chronicle/chronicle/client/git/gitrepo"
 	"github.com/chronicle/chronicle/client/git/journal"
-	"github.com/chronicle/chronicle/client/sources/gitrepo"
 	storagev1 "github.com/chronicle/chronicle/gen/chronicle/storage/v1"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/extract"
-	"github.com/chronicle/chronicle/internal/linehash"
-	"github.com/chronicle/chronicle/internal/shell"
-	"github.com/chronicle/chronicle/internal/toolcall"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
+	"github.com/chronicle/chronicle/internal/logparse/linehash"
+	"github.com/chronicle/chronicle/internal/logparse/shell"
+	"github.com/chronicle/chronicle/internal/logparse/toolcall"
 )
 
 // record returns what the journal keeps of a turn that ran in a place. It uses up the turn's digests.

@@ -8,11 +8,11 @@ import (
 	"slices"
 
 	"github.com/chronicle/chronicle/client/git"
+	"github.com/chronicle/chronicle/client/git/gitrepo"
 	"github.com/chronicle/chronicle/client/git/journal"
 	"github.com/chronicle/chronicle/client/git/link"
-	"github.com/chronicle/chronicle/client/sources/gitrepo"
 	storagev1 "github.com/chronicle/chronicle/gen/chronicle/storage/v1"
-	"github.com/chronicle/chronicle/internal/linehash"
+	"github.com/chronicle/chronicle/internal/logparse/linehash"
 )
 
 // inspect looks in the working trees for edits that no commit holds. It compares the files with the last commit

@@ -14,7 +14,7 @@ import (
 	"github.com/chronicle/chronicle/client/sources/copilotcli"
 	"github.com/chronicle/chronicle/client/sources/internal/sourcetest"
 	"github.com/chronicle/chronicle/client/sources/vscodechat"
-	"github.com/chronicle/chronicle/internal/linehash"
+	"github.com/chronicle/chronicle/internal/logparse/linehash"
 )
 
 func TestEverySourceSaysWhichLinesItWrote(t *testing.T) {

@@ -4,8 +4,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/chronicle/chronicle/internal/extract"
-	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
 )
 
 // addProgress takes a subagent's record that the session's own log repeats. That is the only trace of the

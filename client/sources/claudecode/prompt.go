@@ -10,10 +10,10 @@ import (
 
 	"github.com/chronicle/chronicle/client/sources/internal/turns"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/extract"
-	"github.com/chronicle/chronicle/internal/limits"
-	"github.com/chronicle/chronicle/internal/rawjson"
-	"github.com/chronicle/chronicle/internal/toolcall"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/toolcall"
+	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 // addTyped sorts out a message that is in the person's name: most of those that start with a tag are not theirs.

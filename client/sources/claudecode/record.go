@@ -2,8 +2,8 @@ package claudecode
 
 import (
 	"github.com/chronicle/chronicle/client/sources/internal/turns"
-	"github.com/chronicle/chronicle/internal/extract"
-	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
 )
 
 // A record is one line of a log. It is valid only until the next line is read.

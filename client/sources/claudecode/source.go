@@ -14,7 +14,7 @@ import (
 	"github.com/chronicle/chronicle/client/sources"
 	"github.com/chronicle/chronicle/client/sources/internal/turns"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/agent"
+	"github.com/chronicle/chronicle/internal/session/agent"
 )
 
 const subagentsFolder = "subagents"

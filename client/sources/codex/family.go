@@ -15,8 +15,8 @@ import (
 
 	"github.com/chronicle/chronicle/client/sources"
 	"github.com/chronicle/chronicle/client/sources/logfile"
-	"github.com/chronicle/chronicle/internal/extract"
-	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
 )
 
 const uuidLength = 36

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/chronicle/chronicle/client/sources/internal/sourcetest"
-	"github.com/chronicle/chronicle/internal/toolcall"
+	"github.com/chronicle/chronicle/internal/logparse/toolcall"
 )
 
 func chunk(id string, created int64, delta string) string {

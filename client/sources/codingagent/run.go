@@ -11,10 +11,10 @@ import (
 	"github.com/chronicle/chronicle/client/sources/internal/turns"
 	"github.com/chronicle/chronicle/client/sources/logfile"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/extract"
-	"github.com/chronicle/chronicle/internal/limits"
-	"github.com/chronicle/chronicle/internal/rawjson"
-	"github.com/chronicle/chronicle/internal/toolcall"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/toolcall"
+	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 // A run is one log, and one turn: each comment that asks the agent for more starts another.

@@ -11,8 +11,8 @@ import (
 	"github.com/chronicle/chronicle/client/sources/internal/turns"
 	"github.com/chronicle/chronicle/client/sources/logfile"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/agent"
-	"github.com/chronicle/chronicle/internal/extract"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
+	"github.com/chronicle/chronicle/internal/session/agent"
 )
 
 // Source reads a log that was saved to a file. The log names no session, so the file's name is its id.

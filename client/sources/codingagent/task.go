@@ -13,9 +13,9 @@ import (
 	"github.com/chronicle/chronicle/client/sources/internal/turns"
 	"github.com/chronicle/chronicle/client/sources/logfile"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/agent"
-	"github.com/chronicle/chronicle/internal/extract"
-	"github.com/chronicle/chronicle/internal/gitremote"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
+	"github.com/chronicle/chronicle/internal/session/agent"
+	"github.com/chronicle/chronicle/internal/session/gitremote"
 )
 
 // A Task is what GitHub's API says of a piece of work that the agent was given.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/chronicle/chronicle/client/sources/internal/apportion"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/extract"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
 )
 
 // bill gives a turn the usage that the ledger holds for it, and forgets that.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/chronicle/chronicle/client/sources"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/agent"
-	"github.com/chronicle/chronicle/internal/extract"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
+	"github.com/chronicle/chronicle/internal/session/agent"
 )
 
 // maxHeldTurns is how many later turns a tool call may outlast before it is given up on.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/chronicle/chronicle/client/sources/internal/apportion"
-	"github.com/chronicle/chronicle/internal/extract"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
 )
 
 // A currency is one of the two ways in which the same work is billed.

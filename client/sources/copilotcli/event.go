@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"time"
 
-	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
 )
 
 // An event is one line of a log. Its raw fields are valid only until the next line is read.

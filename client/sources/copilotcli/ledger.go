@@ -6,8 +6,8 @@ import (
 	"time"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/extract"
-	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
 )
 
 // A ledger attributes usage to turns. A log states it in up to four overlapping ways: a record for each

@@ -3,9 +3,9 @@ package copilotcli
 import (
 	"cmp"
 
-	"github.com/chronicle/chronicle/client/sources/gitrepo"
-	"github.com/chronicle/chronicle/internal/extract"
-	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/client/git/gitrepo"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
 )
 
 // A place is where the agent is working.

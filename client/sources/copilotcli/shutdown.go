@@ -8,8 +8,8 @@ import (
 
 	"github.com/chronicle/chronicle/client/sources/internal/apportion"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/extract"
-	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
 )
 
 // The counters that a shutdown has for each model.

@@ -8,7 +8,7 @@ import (
 	"github.com/chronicle/chronicle/client/sources"
 	"github.com/chronicle/chronicle/client/sources/logfile"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/extract"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
 )
 
 // Stdout reads what `copilot --output-format json` prints: the events without the session's start and

@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/extract"
-	"github.com/chronicle/chronicle/internal/limits"
-	"github.com/chronicle/chronicle/internal/rawjson"
-	"github.com/chronicle/chronicle/internal/toolcall"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/toolcall"
+	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 const (

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"path/filepath"
 
+	"github.com/chronicle/chronicle/client/git/gitrepo"
 	"github.com/chronicle/chronicle/client/sources"
-	"github.com/chronicle/chronicle/client/sources/gitrepo"
 	"github.com/chronicle/chronicle/client/sources/vscodechat"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/agent"
+	"github.com/chronicle/chronicle/internal/session/agent"
 )
 
 // Transcripts reads what VS Code writes for hooks to read: the CLI's events, with VS Code's tools and

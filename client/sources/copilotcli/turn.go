@@ -8,8 +8,8 @@ import (
 	"time"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/extract"
-	"github.com/chronicle/chronicle/internal/limits"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
+	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 // A turn is a Turn that is still being built.

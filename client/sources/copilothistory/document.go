@@ -10,9 +10,9 @@ import (
 	"github.com/chronicle/chronicle/client/sources"
 	"github.com/chronicle/chronicle/client/sources/internal/turns"
 	"github.com/chronicle/chronicle/client/sources/logfile"
-	"github.com/chronicle/chronicle/internal/extract"
-	"github.com/chronicle/chronicle/internal/rawjson"
-	"github.com/chronicle/chronicle/internal/toolcall"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/toolcall"
 )
 
 // A document is read an item at a time, so that its size does not matter.

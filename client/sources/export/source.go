@@ -14,8 +14,8 @@ import (
 	"github.com/chronicle/chronicle/client/sources"
 	"github.com/chronicle/chronicle/client/sources/logfile"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/extract"
-	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
 )
 
 // Source reads JSON Lines of chronicle.v1.SessionTurns. A long session goes on over consecutive lines.

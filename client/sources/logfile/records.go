@@ -8,7 +8,7 @@ import (
 	"fmt"
 
 	"github.com/chronicle/chronicle/client/sources"
-	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
 )
 
 var errNotARecord = errors.New("not a record of this log")

@@ -8,7 +8,7 @@ import (
 	"io"
 	"math/bits"
 
-	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
 )
 
 var (

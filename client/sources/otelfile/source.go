@@ -14,8 +14,8 @@ import (
 	"github.com/chronicle/chronicle/client/sources"
 	"github.com/chronicle/chronicle/client/sources/logfile"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/otlp"
-	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/otlp"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
 )
 
 // Source reads a file that may hold the spans of many sessions, in any order.

@@ -15,8 +15,8 @@ import (
 	_ "modernc.org/sqlite" // the driver
 
 	"github.com/chronicle/chronicle/client/sources"
-	"github.com/chronicle/chronicle/internal/extract"
-	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
 )
 
 // A database is one consistent view of a store that its owner may be writing to.

@@ -12,17 +12,17 @@ import (
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/chronicle/chronicle/client/git/gitrepo"
 	"github.com/chronicle/chronicle/client/sources"
-	"github.com/chronicle/chronicle/client/sources/gitrepo"
 	"github.com/chronicle/chronicle/client/sources/internal/turns"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/agent"
-	"github.com/chronicle/chronicle/internal/extract"
-	"github.com/chronicle/chronicle/internal/gitremote"
-	"github.com/chronicle/chronicle/internal/limits"
-	"github.com/chronicle/chronicle/internal/rawjson"
-	"github.com/chronicle/chronicle/internal/refs"
-	"github.com/chronicle/chronicle/internal/toolcall"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/toolcall"
+	"github.com/chronicle/chronicle/internal/session/agent"
+	"github.com/chronicle/chronicle/internal/session/gitremote"
+	"github.com/chronicle/chronicle/internal/session/limits"
+	"github.com/chronicle/chronicle/internal/session/refs"
 )
 
 // A session gathers one session's rows.

@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/chronicle/chronicle/client/sources/logfile"
-	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
 )
 
 // Once changes have added maxGrowth bytes to a value, only small ones are still applied to it.

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/extract"
-	"github.com/chronicle/chronicle/internal/linehash"
-	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
+	"github.com/chronicle/chronicle/internal/logparse/linehash"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
 )
 
 // An edit is a change that VS Code applied to a file. It is better proof than a tool call, which may have

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/chronicle/chronicle/client/sources/logfile"
-	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
 )
 
 // The kinds of mutation.

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
 )
 
 // maxChildren is the most members or items of a value that mutations change.

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/chronicle/chronicle/client/sources/logfile"
-	"github.com/chronicle/chronicle/internal/limits"
-	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
+	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 const (

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/chronicle/chronicle/client/sources/gitrepo"
+	"github.com/chronicle/chronicle/client/git/gitrepo"
 	"github.com/chronicle/chronicle/client/sources/logfile"
-	"github.com/chronicle/chronicle/internal/extract"
-	"github.com/chronicle/chronicle/internal/gitremote"
-	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
+	"github.com/chronicle/chronicle/internal/session/gitremote"
 )
 
 // A place is where a session ran.

@@ -4,8 +4,8 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/chronicle/chronicle/internal/extract"
-	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
 )
 
 // A uri is one of VS Code's, decoded.

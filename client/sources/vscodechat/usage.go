@@ -10,7 +10,7 @@ import (
 
 	"github.com/chronicle/chronicle/client/sources/internal/apportion"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/extract"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc"
 	"golang.org/x/oauth2"
 
-	"github.com/chronicle/chronicle/internal/config"
+	"github.com/chronicle/chronicle/internal/platform/config"
 )
 
 // ErrNoDeviceFlow means that the provider has no device flow, or none for this client.

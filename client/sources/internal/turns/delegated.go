@@ -8,7 +8,7 @@ import (
 
 	"github.com/chronicle/chronicle/client/sources"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/extract"
+	"github.com/chronicle/chronicle/internal/logparse/extract"
 )
 
 // delegate takes the work in a subagent's own log. Each of the subagent's turns joins the turn that was

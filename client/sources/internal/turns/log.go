@@ -11,7 +11,7 @@ import (
 	"github.com/chronicle/chronicle/client/sources"
 	"github.com/chronicle/chronicle/client/sources/logfile"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/rawjson"
+	"github.com/chronicle/chronicle/internal/logparse/rawjson"
 )
 
 // A Log is an agent's own file of JSON lines, and the way to read it.

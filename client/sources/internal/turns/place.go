@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/chronicle/chronicle/client/sources/gitrepo"
+	"github.com/chronicle/chronicle/client/git/gitrepo"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/gitremote"
+	"github.com/chronicle/chronicle/internal/session/gitremote"
 )
 
 // A place is where the agent is working.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/chronicle/chronicle/internal/rpc"
+	"github.com/chronicle/chronicle/internal/platform/rpc"
 )
 
 const (

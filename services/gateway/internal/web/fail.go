@@ -10,8 +10,8 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/chronicle/chronicle/internal/inflight"
-	"github.com/chronicle/chronicle/internal/rpc"
+	"github.com/chronicle/chronicle/internal/platform/inflight"
+	"github.com/chronicle/chronicle/internal/platform/rpc"
 )
 
 // A failure is an error as a page shows it.

@@ -13,7 +13,7 @@ import (
 	"github.com/yuin/goldmark/v2/renderer"
 	"github.com/yuin/goldmark/v2/renderer/html"
 
-	"github.com/chronicle/chronicle/internal/render"
+	"github.com/chronicle/chronicle/internal/present/render"
 )
 
 // mostCells bounds a table, which a few kilobytes of bars and line breaks could make enormous.

@@ -11,9 +11,9 @@ import (
 	"google.golang.org/grpc/status"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/agent"
-	"github.com/chronicle/chronicle/internal/render"
-	"github.com/chronicle/chronicle/internal/transcript"
+	"github.com/chronicle/chronicle/internal/present/render"
+	"github.com/chronicle/chronicle/internal/session/agent"
+	"github.com/chronicle/chronicle/internal/session/transcript"
 )
 
 const (

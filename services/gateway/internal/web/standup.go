@@ -6,8 +6,8 @@ import (
 	"time"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/refs"
-	"github.com/chronicle/chronicle/internal/render"
+	"github.com/chronicle/chronicle/internal/present/render"
+	"github.com/chronicle/chronicle/internal/session/refs"
 )
 
 type standupView struct {

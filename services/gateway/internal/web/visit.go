@@ -16,9 +16,9 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/auth"
-	"github.com/chronicle/chronicle/internal/notice"
 	"github.com/chronicle/chronicle/internal/period"
-	"github.com/chronicle/chronicle/internal/render"
+	"github.com/chronicle/chronicle/internal/present/notice"
+	"github.com/chronicle/chronicle/internal/present/render"
 )
 
 // A page answers a visit, or returns the error to show in its place.

@@ -9,8 +9,8 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/refs"
-	"github.com/chronicle/chronicle/internal/toolcall"
+	"github.com/chronicle/chronicle/internal/logparse/toolcall"
+	"github.com/chronicle/chronicle/internal/session/refs"
 )
 
 func ran(command, output string) *chroniclev1.ToolCall {

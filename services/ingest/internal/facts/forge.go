@@ -9,8 +9,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/refs"
-	"github.com/chronicle/chronicle/internal/shell"
+	"github.com/chronicle/chronicle/internal/logparse/shell"
+	"github.com/chronicle/chronicle/internal/session/refs"
 )
 
 const (

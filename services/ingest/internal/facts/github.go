@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/refs"
+	"github.com/chronicle/chronicle/internal/session/refs"
 )
 
 var sha = regexp.MustCompile(`^[0-9a-f]{7,64}$`)

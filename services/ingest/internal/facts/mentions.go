@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/refs"
+	"github.com/chronicle/chronicle/internal/session/refs"
 )
 
 // mostMentions bounds the references taken from one text, so that a pasted changelog does not become the work.

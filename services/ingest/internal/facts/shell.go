@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/refs"
-	"github.com/chronicle/chronicle/internal/shell"
+	"github.com/chronicle/chronicle/internal/logparse/shell"
+	"github.com/chronicle/chronicle/internal/session/refs"
 )
 
 var (

@@ -9,10 +9,10 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/config"
-	"github.com/chronicle/chronicle/internal/limits"
+	"github.com/chronicle/chronicle/internal/platform/config"
 	"github.com/chronicle/chronicle/internal/redact"
-	"github.com/chronicle/chronicle/internal/usage"
+	"github.com/chronicle/chronicle/internal/session/limits"
+	"github.com/chronicle/chronicle/internal/session/usage"
 )
 
 // A Filter works in place. Each of its methods returns the number of secrets that it masked.

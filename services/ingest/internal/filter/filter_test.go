@@ -15,9 +15,9 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/config"
-	"github.com/chronicle/chronicle/internal/limits"
+	"github.com/chronicle/chronicle/internal/platform/config"
 	"github.com/chronicle/chronicle/internal/redact"
+	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 func newFilter(t *testing.T) Filter {

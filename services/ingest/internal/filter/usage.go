@@ -2,8 +2,8 @@ package filter
 
 import (
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/limits"
-	"github.com/chronicle/chronicle/internal/usage"
+	"github.com/chronicle/chronicle/internal/session/limits"
+	"github.com/chronicle/chronicle/internal/session/usage"
 )
 
 // No call, nor any turn's total, comes near these.

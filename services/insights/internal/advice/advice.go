@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/agent"
+	"github.com/chronicle/chronicle/internal/session/agent"
 	"github.com/chronicle/chronicle/services/insights/internal/history"
 )
 

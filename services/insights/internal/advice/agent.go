@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/agent"
+	"github.com/chronicle/chronicle/internal/session/agent"
 )
 
 // An Agent is how to do things in one product. Each phrase is an order that can follow a comma.

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/logparse/shell"
 	"github.com/chronicle/chronicle/internal/pricing"
-	"github.com/chronicle/chronicle/internal/shell"
 	"github.com/chronicle/chronicle/services/insights/internal/cost"
 	"github.com/chronicle/chronicle/services/insights/internal/history"
 	"github.com/chronicle/chronicle/services/insights/internal/prose"

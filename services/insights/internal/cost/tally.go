@@ -3,7 +3,7 @@ package cost
 import (
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/pricing"
-	"github.com/chronicle/chronicle/internal/usage"
+	"github.com/chronicle/chronicle/internal/session/usage"
 	"github.com/chronicle/chronicle/services/insights/internal/history"
 )
 

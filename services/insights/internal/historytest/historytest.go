@@ -10,9 +10,9 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/agent"
-	"github.com/chronicle/chronicle/internal/refs"
-	"github.com/chronicle/chronicle/internal/shell"
+	"github.com/chronicle/chronicle/internal/logparse/shell"
+	"github.com/chronicle/chronicle/internal/session/agent"
+	"github.com/chronicle/chronicle/internal/session/refs"
 	"github.com/chronicle/chronicle/services/insights/internal/history"
 )
 

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/shell"
+	"github.com/chronicle/chronicle/internal/logparse/shell"
 	"github.com/chronicle/chronicle/services/insights/internal/history"
 	"github.com/chronicle/chronicle/services/insights/internal/prompt"
 	"github.com/chronicle/chronicle/services/insights/internal/prose"

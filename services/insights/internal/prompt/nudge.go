@@ -1,7 +1,7 @@
 package prompt
 
 import (
-	"github.com/chronicle/chronicle/internal/headline"
+	"github.com/chronicle/chronicle/internal/session/headline"
 )
 
 var onward = []string{"continue", "go on", "go ahead", "keep going", "carry on", "proceed", "next", "yes", "ok", "do it", "commit", "push", "run the test", "finish"}

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/agent"
-	"github.com/chronicle/chronicle/internal/refs"
+	"github.com/chronicle/chronicle/internal/session/agent"
+	"github.com/chronicle/chronicle/internal/session/refs"
 )
 
 const name = `(\w(?:[\w./-]*\w)?)`

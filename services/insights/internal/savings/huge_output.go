@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/shell"
+	"github.com/chronicle/chronicle/internal/logparse/shell"
 	"github.com/chronicle/chronicle/services/insights/internal/prose"
 )
 

@@ -6,7 +6,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/headline"
+	"github.com/chronicle/chronicle/internal/session/headline"
 	"github.com/chronicle/chronicle/services/insights/internal/prose"
 )
 

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/logparse/shell"
 	"github.com/chronicle/chronicle/internal/pricing"
-	"github.com/chronicle/chronicle/internal/shell"
 	"github.com/chronicle/chronicle/services/insights/internal/history"
 	"github.com/chronicle/chronicle/services/insights/internal/prose"
 )

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/agent"
+	"github.com/chronicle/chronicle/internal/session/agent"
 	"github.com/chronicle/chronicle/services/insights/internal/history"
 	"github.com/chronicle/chronicle/services/insights/internal/historytest"
 )

@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/headline"
 	"github.com/chronicle/chronicle/internal/redact"
+	"github.com/chronicle/chronicle/internal/session/headline"
 	"github.com/chronicle/chronicle/services/insights/internal/advice"
 	"github.com/chronicle/chronicle/services/insights/internal/prompt"
 	"github.com/chronicle/chronicle/services/insights/internal/prose"

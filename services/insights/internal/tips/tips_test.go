@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/agent"
+	"github.com/chronicle/chronicle/internal/session/agent"
 	"github.com/chronicle/chronicle/services/insights/internal/history"
 	"github.com/chronicle/chronicle/services/insights/internal/historytest"
 )

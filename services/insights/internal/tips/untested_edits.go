@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/shell"
+	"github.com/chronicle/chronicle/internal/logparse/shell"
 	"github.com/chronicle/chronicle/services/insights/internal/advice"
 	"github.com/chronicle/chronicle/services/insights/internal/history"
 	"github.com/chronicle/chronicle/services/insights/internal/prompt"

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/openai"
+	"github.com/chronicle/chronicle/internal/platform/openai"
 	"github.com/chronicle/chronicle/services/insights/internal/prose"
 )
 

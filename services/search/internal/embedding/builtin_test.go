@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/chronicle/chronicle/internal/modeltest"
+	"github.com/chronicle/chronicle/internal/testing/modeltest"
 )
 
 func realModel(t testing.TB) Model {

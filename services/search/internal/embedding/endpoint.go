@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/chronicle/chronicle/internal/openai"
+	"github.com/chronicle/chronicle/internal/platform/openai"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/chronicle/chronicle/internal/config"
-	"github.com/chronicle/chronicle/internal/openai"
+	"github.com/chronicle/chronicle/internal/platform/config"
+	"github.com/chronicle/chronicle/internal/platform/openai"
 	"github.com/chronicle/chronicle/internal/redact"
 )
 

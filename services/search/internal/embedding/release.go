@@ -16,8 +16,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/chronicle/chronicle/internal/config"
-	"github.com/chronicle/chronicle/internal/statefile"
+	"github.com/chronicle/chronicle/internal/platform/config"
+	"github.com/chronicle/chronicle/internal/platform/statefile"
 )
 
 // A release is the exact files of a model on a hub.

@@ -7,7 +7,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/usage"
+	"github.com/chronicle/chronicle/internal/session/usage"
 )
 
 // conversation returns the slots that are not abandoned. An abandoned turn was paid for all the same,

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/limits"
 	"github.com/chronicle/chronicle/internal/redact"
+	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 // openingLength is how many characters of a prompt are compared.

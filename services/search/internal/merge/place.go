@@ -10,7 +10,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/exclusion"
+	"github.com/chronicle/chronicle/internal/session/exclusion"
 )
 
 // places is what the copies know of where the work was done.

@@ -10,8 +10,8 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/refs"
-	"github.com/chronicle/chronicle/internal/usage"
+	"github.com/chronicle/chronicle/internal/session/refs"
+	"github.com/chronicle/chronicle/internal/session/usage"
 )
 
 // listed is the most files, references, models or checkpoints that a session lists, which keeps

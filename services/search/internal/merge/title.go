@@ -4,8 +4,8 @@ import (
 	"cmp"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/headline"
-	"github.com/chronicle/chronicle/internal/refs"
+	"github.com/chronicle/chronicle/internal/session/headline"
+	"github.com/chronicle/chronicle/internal/session/refs"
 )
 
 // titles collects from a session's turns the lines that could name it. Each is the first of its kind.

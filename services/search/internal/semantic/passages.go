@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/headline"
-	"github.com/chronicle/chronicle/internal/limits"
+	"github.com/chronicle/chronicle/internal/session/headline"
+	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 // passagesVersion goes up whenever the same turn would give other passages, so that all are embedded again.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/usage"
+	"github.com/chronicle/chronicle/internal/session/usage"
 )
 
 func newRow(key string) *chroniclev1.TeamRow {

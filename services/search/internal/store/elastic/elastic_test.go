@@ -20,7 +20,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/config"
+	"github.com/chronicle/chronicle/internal/platform/config"
 	"github.com/chronicle/chronicle/services/search/internal/query"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 	"github.com/chronicle/chronicle/services/search/internal/store/elastic/elastictest"

@@ -8,7 +8,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/limits"
+	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 func onMachine(machine string, upload *chroniclev1.Upload) *chroniclev1.Upload {

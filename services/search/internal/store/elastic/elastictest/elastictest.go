@@ -12,8 +12,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/chronicle/chronicle/internal/config"
-	"github.com/chronicle/chronicle/internal/enginetest"
+	"github.com/chronicle/chronicle/internal/platform/config"
+	"github.com/chronicle/chronicle/internal/testing/enginetest"
 )
 
 // Settings returns settings with a new index prefix, whose indices are deleted when the test ends.
