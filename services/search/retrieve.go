@@ -14,10 +14,10 @@ import (
 	"github.com/chronicle/chronicle/internal/auth"
 	"github.com/chronicle/chronicle/internal/platform/config"
 	"github.com/chronicle/chronicle/internal/redact"
-	"github.com/chronicle/chronicle/services/search/internal/embedding"
-	"github.com/chronicle/chronicle/services/search/internal/query"
-	"github.com/chronicle/chronicle/services/search/internal/semantic"
-	"github.com/chronicle/chronicle/services/search/internal/snippet"
+	"github.com/chronicle/chronicle/services/search/internal/index/query"
+	"github.com/chronicle/chronicle/services/search/internal/index/snippet"
+	"github.com/chronicle/chronicle/services/search/internal/model/embedding"
+	"github.com/chronicle/chronicle/services/search/internal/model/semantic"
 )
 
 const (

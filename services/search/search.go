@@ -5,8 +5,8 @@ import (
 	"context"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/services/search/internal/query"
-	"github.com/chronicle/chronicle/services/search/internal/snippet"
+	"github.com/chronicle/chronicle/services/search/internal/index/query"
+	"github.com/chronicle/chronicle/services/search/internal/index/snippet"
 )
 
 const defaultHits = 10

@@ -8,9 +8,9 @@ import (
 
 	storagev1 "github.com/chronicle/chronicle/gen/chronicle/storage/v1"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/services/search/internal/document"
+	"github.com/chronicle/chronicle/services/search/internal/index/document"
+	"github.com/chronicle/chronicle/services/search/internal/index/query"
 	"github.com/chronicle/chronicle/services/search/internal/merge"
-	"github.com/chronicle/chronicle/services/search/internal/query"
 )
 
 // Recall is the part of a Store that retrieval by meaning needs.

@@ -10,7 +10,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/services/search/internal/document"
+	"github.com/chronicle/chronicle/services/search/internal/index/document"
 )
 
 // Spare is the position of a row that is not placed.

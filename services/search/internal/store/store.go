@@ -17,7 +17,7 @@ import (
 
 	storagev1 "github.com/chronicle/chronicle/gen/chronicle/storage/v1"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/services/search/internal/query"
+	"github.com/chronicle/chronicle/services/search/internal/index/query"
 )
 
 // The errors that callers act on. Engines wrap them with the cause.

@@ -4,7 +4,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/services/search/internal/document"
+	"github.com/chronicle/chronicle/services/search/internal/index/document"
 )
 
 // A Write is an upload that is ready to apply. Its turns are already encoded and analysed, which

@@ -16,7 +16,7 @@ import (
 	"github.com/elastic/elastic-transport-go/v8/elastictransport"
 	"github.com/stretchr/testify/require"
 
-	"github.com/chronicle/chronicle/services/search/internal/query"
+	"github.com/chronicle/chronicle/services/search/internal/index/query"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 	"github.com/chronicle/chronicle/services/search/internal/store/elastic/elastictest"
 	"github.com/chronicle/chronicle/services/search/internal/store/storetest"

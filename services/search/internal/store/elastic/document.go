@@ -14,7 +14,7 @@ import (
 
 	storagev1 "github.com/chronicle/chronicle/gen/chronicle/storage/v1"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/services/search/internal/document"
+	"github.com/chronicle/chronicle/services/search/internal/index/document"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 

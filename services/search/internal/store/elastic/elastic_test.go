@@ -21,7 +21,7 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/platform/config"
-	"github.com/chronicle/chronicle/services/search/internal/query"
+	"github.com/chronicle/chronicle/services/search/internal/index/query"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 	"github.com/chronicle/chronicle/services/search/internal/store/elastic/elastictest"
 	"github.com/chronicle/chronicle/services/search/internal/store/storetest"

@@ -12,7 +12,7 @@ import (
 
 	"github.com/elastic/go-elasticsearch/v8/esapi"
 
-	"github.com/chronicle/chronicle/services/search/internal/analysis"
+	"github.com/chronicle/chronicle/services/search/internal/index/analysis"
 )
 
 var (

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/chronicle/chronicle/services/search/internal/document"
-	"github.com/chronicle/chronicle/services/search/internal/query"
+	"github.com/chronicle/chronicle/services/search/internal/index/document"
+	"github.com/chronicle/chronicle/services/search/internal/index/query"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/chronicle/chronicle/services/search/internal/query"
+	"github.com/chronicle/chronicle/services/search/internal/index/query"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/chronicle/chronicle/services/search/internal/document"
+	"github.com/chronicle/chronicle/services/search/internal/index/document"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 

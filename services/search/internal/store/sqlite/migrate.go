@@ -8,7 +8,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/chronicle/chronicle/services/search/internal/analysis"
+	"github.com/chronicle/chronicle/services/search/internal/index/analysis"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/services/search/internal/document"
+	"github.com/chronicle/chronicle/services/search/internal/index/document"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 

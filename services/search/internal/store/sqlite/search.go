@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chronicle/chronicle/services/search/internal/document"
-	"github.com/chronicle/chronicle/services/search/internal/query"
+	"github.com/chronicle/chronicle/services/search/internal/index/document"
+	"github.com/chronicle/chronicle/services/search/internal/index/query"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 

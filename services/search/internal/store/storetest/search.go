@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/services/search/internal/query"
-	"github.com/chronicle/chronicle/services/search/internal/snippet"
+	"github.com/chronicle/chronicle/services/search/internal/index/query"
+	"github.com/chronicle/chronicle/services/search/internal/index/snippet"
 )
 
 func busySession() *chroniclev1.Upload {

@@ -11,7 +11,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/services/search/internal/query"
+	"github.com/chronicle/chronicle/services/search/internal/index/query"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 

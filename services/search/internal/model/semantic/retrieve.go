@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/chronicle/chronicle/services/search/internal/embedding"
-	"github.com/chronicle/chronicle/services/search/internal/query"
+	"github.com/chronicle/chronicle/services/search/internal/index/query"
+	"github.com/chronicle/chronicle/services/search/internal/model/embedding"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/services/search/internal/analysis"
-	"github.com/chronicle/chronicle/services/search/internal/document"
-	"github.com/chronicle/chronicle/services/search/internal/query"
+	"github.com/chronicle/chronicle/services/search/internal/index/analysis"
+	"github.com/chronicle/chronicle/services/search/internal/index/document"
+	"github.com/chronicle/chronicle/services/search/internal/index/query"
 )
 
 const maxMatches = 3

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/chronicle/chronicle/internal/platform/config"
-	"github.com/chronicle/chronicle/services/search/internal/bert"
+	"github.com/chronicle/chronicle/services/search/internal/model/bert"
 )
 
 // miniLM is the built-in model. It is published under the Apache License 2.0.

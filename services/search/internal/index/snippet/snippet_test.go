@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/services/search/internal/query"
+	"github.com/chronicle/chronicle/services/search/internal/index/query"
 )
 
 // shown returns a turn's snippets for a query, with their highlights in brackets.

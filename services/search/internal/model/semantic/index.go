@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/chronicle/chronicle/services/search/internal/embedding"
+	"github.com/chronicle/chronicle/services/search/internal/model/embedding"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 

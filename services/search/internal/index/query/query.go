@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chronicle/chronicle/services/search/internal/analysis"
+	"github.com/chronicle/chronicle/services/search/internal/index/analysis"
 )
 
 // MaxClauses is the most different words that a query may have.

@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/services/search/internal/analysis"
+	"github.com/chronicle/chronicle/services/search/internal/index/analysis"
 )
 
 // The fields of a Document.

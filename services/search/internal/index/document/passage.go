@@ -8,7 +8,7 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/session/refs"
-	"github.com/chronicle/chronicle/services/search/internal/analysis"
+	"github.com/chronicle/chronicle/services/search/internal/index/analysis"
 )
 
 // A Passage is one searchable text.
