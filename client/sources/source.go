@@ -102,7 +102,7 @@ func IfChanged(sink Sink, sessionID, stamp string, send func() error) error {
 	return err
 }
 
-// Keep is how many characters of each text ingest will keep. A source sends the filter's
+// Keep is how many characters ingest will keep of what the person and the agent say. A source sends the filter's
 // look-ahead on top of that, and need not hold the rest.
 type Keep struct {
 	Prompt, Response int

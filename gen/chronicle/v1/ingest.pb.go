@@ -443,7 +443,9 @@ type GetPolicyResponse struct {
 	// The sessions that the organisation keeps off the server.
 	Exclusions *Exclusions `protobuf:"bytes,1,opt,name=exclusions,proto3" json:"exclusions,omitempty"`
 	// The caller's account.
-	User          string `protobuf:"bytes,2,opt,name=user,proto3" json:"user,omitempty"`
+	User string `protobuf:"bytes,2,opt,name=user,proto3" json:"user,omitempty"`
+	// True if the server keeps turns' messages. Otherwise it keeps only their previews, and the rest need not be sent.
+	KeepsMessages bool `protobuf:"varint,3,opt,name=keeps_messages,json=keepsMessages,proto3" json:"keeps_messages,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -490,6 +492,13 @@ func (x *GetPolicyResponse) GetUser() string {
 		return x.User
 	}
 	return ""
+}
+
+func (x *GetPolicyResponse) GetKeepsMessages() bool {
+	if x != nil {
+		return x.KeepsMessages
+	}
+	return false
 }
 
 // Exclusions describes sessions that do not sync. One match is enough, in any letter case.
@@ -578,12 +587,13 @@ const file_chronicle_v1_ingest_proto_rawDesc = "" +
 	"\x03ids\x18\x01 \x03(\tB2\xbaH/\x92\x01,\x10\xf4\x03\"'r%2#^[A-Za-z0-9_][A-Za-z0-9._-]{0,127}$R\x03ids\"8\n" +
 	"\x18WithdrawSessionsResponse\x12\x1c\n" +
 	"\twithdrawn\x18\x01 \x01(\x05R\twithdrawn\"\x12\n" +
-	"\x10GetPolicyRequest\"a\n" +
+	"\x10GetPolicyRequest\"\x88\x01\n" +
 	"\x11GetPolicyResponse\x128\n" +
 	"\n" +
 	"exclusions\x18\x01 \x01(\v2\x18.chronicle.v1.ExclusionsR\n" +
 	"exclusions\x12\x12\n" +
-	"\x04user\x18\x02 \x01(\tR\x04user\"b\n" +
+	"\x04user\x18\x02 \x01(\tR\x04user\x12%\n" +
+	"\x0ekeeps_messages\x18\x03 \x01(\bR\rkeepsMessages\"b\n" +
 	"\n" +
 	"Exclusions\x12\"\n" +
 	"\frepositories\x18\x01 \x03(\tR\frepositories\x12\x18\n" +

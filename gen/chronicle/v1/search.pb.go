@@ -386,7 +386,9 @@ type Match struct {
 	// One line of plain text around the match.
 	Snippet string `protobuf:"bytes,4,opt,name=snippet,proto3" json:"snippet,omitempty"`
 	// The parts of the snippet that matched, in order.
-	Highlights    []*Highlight `protobuf:"bytes,5,rep,name=highlights,proto3" json:"highlights,omitempty"`
+	Highlights []*Highlight `protobuf:"bytes,5,rep,name=highlights,proto3" json:"highlights,omitempty"`
+	// For a prompt or a response, the index of the message in its turn. Absent if the turn has only its previews.
+	MessageIndex  *int32 `protobuf:"varint,6,opt,name=message_index,json=messageIndex,proto3,oneof" json:"message_index,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -454,6 +456,13 @@ func (x *Match) GetHighlights() []*Highlight {
 		return x.Highlights
 	}
 	return nil
+}
+
+func (x *Match) GetMessageIndex() int32 {
+	if x != nil && x.MessageIndex != nil {
+		return *x.MessageIndex
+	}
+	return 0
 }
 
 // A Highlight is a range of a snippet, counted in Unicode code points.
@@ -1481,7 +1490,7 @@ const file_chronicle_v1_search_proto_rawDesc = "" +
 	"\x03Hit\x12/\n" +
 	"\asession\x18\x01 \x01(\v2\x15.chronicle.v1.SessionR\asession\x12-\n" +
 	"\amatches\x18\x02 \x03(\v2\x13.chronicle.v1.MatchR\amatches\x12#\n" +
-	"\rmissing_words\x18\x03 \x03(\tR\fmissingWords\"\xd9\x01\n" +
+	"\rmissing_words\x18\x03 \x03(\tR\fmissingWords\"\x95\x02\n" +
 	"\x05Match\x12.\n" +
 	"\x05field\x18\x01 \x01(\x0e2\x18.chronicle.v1.MatchFieldR\x05field\x12\x1d\n" +
 	"\n" +
@@ -1490,7 +1499,9 @@ const file_chronicle_v1_search_proto_rawDesc = "" +
 	"\asnippet\x18\x04 \x01(\tR\asnippet\x127\n" +
 	"\n" +
 	"highlights\x18\x05 \x03(\v2\x17.chronicle.v1.HighlightR\n" +
-	"highlights\"3\n" +
+	"highlights\x12(\n" +
+	"\rmessage_index\x18\x06 \x01(\x05H\x00R\fmessageIndex\x88\x01\x01B\x10\n" +
+	"\x0e_message_index\"3\n" +
 	"\tHighlight\x12\x14\n" +
 	"\x05start\x18\x01 \x01(\x05R\x05start\x12\x10\n" +
 	"\x03end\x18\x02 \x01(\x05R\x03end\"\xb5\x02\n" +
@@ -1696,6 +1707,7 @@ func file_chronicle_v1_search_proto_init() {
 	file_chronicle_v1_access_proto_init()
 	file_chronicle_v1_copy_proto_init()
 	file_chronicle_v1_session_proto_init()
+	file_chronicle_v1_search_proto_msgTypes[3].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -23,6 +23,128 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// MessageRole says whose a message is.
+type MessageRole int32
+
+const (
+	// Not used.
+	MessageRole_MESSAGE_ROLE_UNSPECIFIED MessageRole = 0
+	// The person's.
+	MessageRole_MESSAGE_ROLE_USER MessageRole = 1
+	// The agent's.
+	MessageRole_MESSAGE_ROLE_AGENT MessageRole = 2
+)
+
+// Enum value maps for MessageRole.
+var (
+	MessageRole_name = map[int32]string{
+		0: "MESSAGE_ROLE_UNSPECIFIED",
+		1: "MESSAGE_ROLE_USER",
+		2: "MESSAGE_ROLE_AGENT",
+	}
+	MessageRole_value = map[string]int32{
+		"MESSAGE_ROLE_UNSPECIFIED": 0,
+		"MESSAGE_ROLE_USER":        1,
+		"MESSAGE_ROLE_AGENT":       2,
+	}
+)
+
+func (x MessageRole) Enum() *MessageRole {
+	p := new(MessageRole)
+	*p = x
+	return p
+}
+
+func (x MessageRole) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (MessageRole) Descriptor() protoreflect.EnumDescriptor {
+	return file_chronicle_v1_session_proto_enumTypes[0].Descriptor()
+}
+
+func (MessageRole) Type() protoreflect.EnumType {
+	return &file_chronicle_v1_session_proto_enumTypes[0]
+}
+
+func (x MessageRole) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use MessageRole.Descriptor instead.
+func (MessageRole) EnumDescriptor() ([]byte, []int) {
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{0}
+}
+
+// MessageKind says how a message came about.
+type MessageKind int32
+
+const (
+	// The prompt that began the turn, or a reply.
+	MessageKind_MESSAGE_KIND_UNSPECIFIED MessageKind = 0
+	// The person typed it while the agent was at work.
+	MessageKind_MESSAGE_KIND_INTERJECTION MessageKind = 1
+	// The person's reason for refusing a tool or a plan.
+	MessageKind_MESSAGE_KIND_REFUSAL MessageKind = 2
+	// A question that the agent put through a tool.
+	MessageKind_MESSAGE_KIND_QUESTION MessageKind = 3
+	// The person's answer to such a question.
+	MessageKind_MESSAGE_KIND_ANSWER MessageKind = 4
+	// A plan that the agent proposed.
+	MessageKind_MESSAGE_KIND_PLAN MessageKind = 5
+	// A slash command that began no turn.
+	MessageKind_MESSAGE_KIND_COMMAND MessageKind = 6
+)
+
+// Enum value maps for MessageKind.
+var (
+	MessageKind_name = map[int32]string{
+		0: "MESSAGE_KIND_UNSPECIFIED",
+		1: "MESSAGE_KIND_INTERJECTION",
+		2: "MESSAGE_KIND_REFUSAL",
+		3: "MESSAGE_KIND_QUESTION",
+		4: "MESSAGE_KIND_ANSWER",
+		5: "MESSAGE_KIND_PLAN",
+		6: "MESSAGE_KIND_COMMAND",
+	}
+	MessageKind_value = map[string]int32{
+		"MESSAGE_KIND_UNSPECIFIED":  0,
+		"MESSAGE_KIND_INTERJECTION": 1,
+		"MESSAGE_KIND_REFUSAL":      2,
+		"MESSAGE_KIND_QUESTION":     3,
+		"MESSAGE_KIND_ANSWER":       4,
+		"MESSAGE_KIND_PLAN":         5,
+		"MESSAGE_KIND_COMMAND":      6,
+	}
+)
+
+func (x MessageKind) Enum() *MessageKind {
+	p := new(MessageKind)
+	*p = x
+	return p
+}
+
+func (x MessageKind) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (MessageKind) Descriptor() protoreflect.EnumDescriptor {
+	return file_chronicle_v1_session_proto_enumTypes[1].Descriptor()
+}
+
+func (MessageKind) Type() protoreflect.EnumType {
+	return &file_chronicle_v1_session_proto_enumTypes[1]
+}
+
+func (x MessageKind) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use MessageKind.Descriptor instead.
+func (MessageKind) EnumDescriptor() ([]byte, []int) {
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{1}
+}
+
 // EditState says what became of a turn's edits.
 type EditState int32
 
@@ -68,11 +190,11 @@ func (x EditState) String() string {
 }
 
 func (EditState) Descriptor() protoreflect.EnumDescriptor {
-	return file_chronicle_v1_session_proto_enumTypes[0].Descriptor()
+	return file_chronicle_v1_session_proto_enumTypes[2].Descriptor()
 }
 
 func (EditState) Type() protoreflect.EnumType {
-	return &file_chronicle_v1_session_proto_enumTypes[0]
+	return &file_chronicle_v1_session_proto_enumTypes[2]
 }
 
 func (x EditState) Number() protoreflect.EnumNumber {
@@ -81,7 +203,7 @@ func (x EditState) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use EditState.Descriptor instead.
 func (EditState) EnumDescriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{0}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{2}
 }
 
 // TurnOutcome says how a turn ended.
@@ -125,11 +247,11 @@ func (x TurnOutcome) String() string {
 }
 
 func (TurnOutcome) Descriptor() protoreflect.EnumDescriptor {
-	return file_chronicle_v1_session_proto_enumTypes[1].Descriptor()
+	return file_chronicle_v1_session_proto_enumTypes[3].Descriptor()
 }
 
 func (TurnOutcome) Type() protoreflect.EnumType {
-	return &file_chronicle_v1_session_proto_enumTypes[1]
+	return &file_chronicle_v1_session_proto_enumTypes[3]
 }
 
 func (x TurnOutcome) Number() protoreflect.EnumNumber {
@@ -138,7 +260,7 @@ func (x TurnOutcome) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use TurnOutcome.Descriptor instead.
 func (TurnOutcome) EnumDescriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{1}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{3}
 }
 
 // ToolKind classifies tools across agents.
@@ -194,11 +316,11 @@ func (x ToolKind) String() string {
 }
 
 func (ToolKind) Descriptor() protoreflect.EnumDescriptor {
-	return file_chronicle_v1_session_proto_enumTypes[2].Descriptor()
+	return file_chronicle_v1_session_proto_enumTypes[4].Descriptor()
 }
 
 func (ToolKind) Type() protoreflect.EnumType {
-	return &file_chronicle_v1_session_proto_enumTypes[2]
+	return &file_chronicle_v1_session_proto_enumTypes[4]
 }
 
 func (x ToolKind) Number() protoreflect.EnumNumber {
@@ -207,7 +329,7 @@ func (x ToolKind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use ToolKind.Descriptor instead.
 func (ToolKind) EnumDescriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{2}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{4}
 }
 
 // ToolOutcome says how a tool call ended.
@@ -251,11 +373,11 @@ func (x ToolOutcome) String() string {
 }
 
 func (ToolOutcome) Descriptor() protoreflect.EnumDescriptor {
-	return file_chronicle_v1_session_proto_enumTypes[3].Descriptor()
+	return file_chronicle_v1_session_proto_enumTypes[5].Descriptor()
 }
 
 func (ToolOutcome) Type() protoreflect.EnumType {
-	return &file_chronicle_v1_session_proto_enumTypes[3]
+	return &file_chronicle_v1_session_proto_enumTypes[5]
 }
 
 func (x ToolOutcome) Number() protoreflect.EnumNumber {
@@ -264,7 +386,7 @@ func (x ToolOutcome) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use ToolOutcome.Descriptor instead.
 func (ToolOutcome) EnumDescriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{3}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{5}
 }
 
 // An Action is a step that bears on whether work is done.
@@ -324,11 +446,11 @@ func (x Action) String() string {
 }
 
 func (Action) Descriptor() protoreflect.EnumDescriptor {
-	return file_chronicle_v1_session_proto_enumTypes[4].Descriptor()
+	return file_chronicle_v1_session_proto_enumTypes[6].Descriptor()
 }
 
 func (Action) Type() protoreflect.EnumType {
-	return &file_chronicle_v1_session_proto_enumTypes[4]
+	return &file_chronicle_v1_session_proto_enumTypes[6]
 }
 
 func (x Action) Number() protoreflect.EnumNumber {
@@ -337,7 +459,7 @@ func (x Action) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Action.Descriptor instead.
 func (Action) EnumDescriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{4}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{6}
 }
 
 // RefKind is the sort of thing a Ref points to.
@@ -381,11 +503,11 @@ func (x RefKind) String() string {
 }
 
 func (RefKind) Descriptor() protoreflect.EnumDescriptor {
-	return file_chronicle_v1_session_proto_enumTypes[5].Descriptor()
+	return file_chronicle_v1_session_proto_enumTypes[7].Descriptor()
 }
 
 func (RefKind) Type() protoreflect.EnumType {
-	return &file_chronicle_v1_session_proto_enumTypes[5]
+	return &file_chronicle_v1_session_proto_enumTypes[7]
 }
 
 func (x RefKind) Number() protoreflect.EnumNumber {
@@ -394,7 +516,7 @@ func (x RefKind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use RefKind.Descriptor instead.
 func (RefKind) EnumDescriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{5}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{7}
 }
 
 // PullRequestState is where a pull request stands.
@@ -442,11 +564,11 @@ func (x PullRequestState) String() string {
 }
 
 func (PullRequestState) Descriptor() protoreflect.EnumDescriptor {
-	return file_chronicle_v1_session_proto_enumTypes[6].Descriptor()
+	return file_chronicle_v1_session_proto_enumTypes[8].Descriptor()
 }
 
 func (PullRequestState) Type() protoreflect.EnumType {
-	return &file_chronicle_v1_session_proto_enumTypes[6]
+	return &file_chronicle_v1_session_proto_enumTypes[8]
 }
 
 func (x PullRequestState) Number() protoreflect.EnumNumber {
@@ -455,7 +577,7 @@ func (x PullRequestState) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use PullRequestState.Descriptor instead.
 func (PullRequestState) EnumDescriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{6}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{8}
 }
 
 // UsageBasis says where a model call's figures come from.
@@ -503,11 +625,11 @@ func (x UsageBasis) String() string {
 }
 
 func (UsageBasis) Descriptor() protoreflect.EnumDescriptor {
-	return file_chronicle_v1_session_proto_enumTypes[7].Descriptor()
+	return file_chronicle_v1_session_proto_enumTypes[9].Descriptor()
 }
 
 func (UsageBasis) Type() protoreflect.EnumType {
-	return &file_chronicle_v1_session_proto_enumTypes[7]
+	return &file_chronicle_v1_session_proto_enumTypes[9]
 }
 
 func (x UsageBasis) Number() protoreflect.EnumNumber {
@@ -516,7 +638,7 @@ func (x UsageBasis) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use UsageBasis.Descriptor instead.
 func (UsageBasis) EnumDescriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{7}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{9}
 }
 
 // A Session is one conversation with a coding agent. It is keyed by its owner and id.
@@ -752,9 +874,9 @@ type Turn struct {
 	Repository string `protobuf:"bytes,5,opt,name=repository,proto3" json:"repository,omitempty"`
 	// The branch at the time, which can differ from the session's.
 	Branch string `protobuf:"bytes,6,opt,name=branch,proto3" json:"branch,omitempty"`
-	// What the person typed, filtered and cut.
+	// A preview of the prompt that began the turn, filtered and cut.
 	Prompt string `protobuf:"bytes,7,opt,name=prompt,proto3" json:"prompt,omitempty"`
-	// The agent's answer, filtered and cut.
+	// A preview of the reply that best answers it, filtered and cut.
 	Response string `protobuf:"bytes,8,opt,name=response,proto3" json:"response,omitempty"`
 	// The prompt's length in characters before it was cut.
 	PromptLength int32 `protobuf:"varint,9,opt,name=prompt_length,json=promptLength,proto3" json:"prompt_length,omitempty"`
@@ -796,6 +918,8 @@ type Turn struct {
 	Workspace *Workspace `protobuf:"bytes,27,opt,name=workspace,proto3" json:"workspace,omitempty"`
 	// The version of the secret filter that the turn last went through. Set by ingest.
 	FilterVersion string `protobuf:"bytes,28,opt,name=filter_version,json=filterVersion,proto3" json:"filter_version,omitempty"`
+	// Everything that the person and the agent said, in order. A turn that has only its previews has none.
+	Messages []*Message `protobuf:"bytes,29,rep,name=messages,proto3" json:"messages,omitempty"`
 	// What the repository says came of the turn. Absent if no clone was there to ask.
 	Git           *GitState `protobuf:"bytes,40,opt,name=git,proto3" json:"git,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -1028,11 +1152,100 @@ func (x *Turn) GetFilterVersion() string {
 	return ""
 }
 
+func (x *Turn) GetMessages() []*Message {
+	if x != nil {
+		return x.Messages
+	}
+	return nil
+}
+
 func (x *Turn) GetGit() *GitState {
 	if x != nil {
 		return x.Git
 	}
 	return nil
+}
+
+// A Message is something that the person or the agent said. Injected text, reasoning and tool output are not.
+type Message struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Who said it.
+	Role MessageRole `protobuf:"varint,1,opt,name=role,proto3,enum=chronicle.v1.MessageRole" json:"role,omitempty"`
+	// What was said, filtered, and whole up to 100,000 characters.
+	Text string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	// How it was said.
+	Kind MessageKind `protobuf:"varint,3,opt,name=kind,proto3,enum=chronicle.v1.MessageKind" json:"kind,omitempty"`
+	// When it was said, if the log has that.
+	Time *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=time,proto3" json:"time,omitempty"`
+	// Its length in characters, if it was cut.
+	Length        int32 `protobuf:"varint,5,opt,name=length,proto3" json:"length,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Message) Reset() {
+	*x = Message{}
+	mi := &file_chronicle_v1_session_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Message) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Message) ProtoMessage() {}
+
+func (x *Message) ProtoReflect() protoreflect.Message {
+	mi := &file_chronicle_v1_session_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Message.ProtoReflect.Descriptor instead.
+func (*Message) Descriptor() ([]byte, []int) {
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Message) GetRole() MessageRole {
+	if x != nil {
+		return x.Role
+	}
+	return MessageRole_MESSAGE_ROLE_UNSPECIFIED
+}
+
+func (x *Message) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *Message) GetKind() MessageKind {
+	if x != nil {
+		return x.Kind
+	}
+	return MessageKind_MESSAGE_KIND_UNSPECIFIED
+}
+
+func (x *Message) GetTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Time
+	}
+	return nil
+}
+
+func (x *Message) GetLength() int32 {
+	if x != nil {
+		return x.Length
+	}
+	return 0
 }
 
 // GitState is what a clone says of one turn. The commits themselves are among the turn's refs.
@@ -1050,7 +1263,7 @@ type GitState struct {
 
 func (x *GitState) Reset() {
 	*x = GitState{}
-	mi := &file_chronicle_v1_session_proto_msgTypes[2]
+	mi := &file_chronicle_v1_session_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1062,7 +1275,7 @@ func (x *GitState) String() string {
 func (*GitState) ProtoMessage() {}
 
 func (x *GitState) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_session_proto_msgTypes[2]
+	mi := &file_chronicle_v1_session_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1075,7 +1288,7 @@ func (x *GitState) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GitState.ProtoReflect.Descriptor instead.
 func (*GitState) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{2}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *GitState) GetEdits() EditState {
@@ -1112,7 +1325,7 @@ type Workspace struct {
 
 func (x *Workspace) Reset() {
 	*x = Workspace{}
-	mi := &file_chronicle_v1_session_proto_msgTypes[3]
+	mi := &file_chronicle_v1_session_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1124,7 +1337,7 @@ func (x *Workspace) String() string {
 func (*Workspace) ProtoMessage() {}
 
 func (x *Workspace) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_session_proto_msgTypes[3]
+	mi := &file_chronicle_v1_session_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1137,7 +1350,7 @@ func (x *Workspace) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Workspace.ProtoReflect.Descriptor instead.
 func (*Workspace) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{3}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Workspace) GetCwd() string {
@@ -1180,14 +1393,16 @@ type ToolCall struct {
 	// True if the person ran the command themselves.
 	ByUser bool `protobuf:"varint,11,opt,name=by_user,json=byUser,proto3" json:"by_user,omitempty"`
 	// Input only: what ingest derives the other fields from, and then discards.
-	Evidence      *Evidence `protobuf:"bytes,12,opt,name=evidence,proto3" json:"evidence,omitempty"`
+	Evidence *Evidence `protobuf:"bytes,12,opt,name=evidence,proto3" json:"evidence,omitempty"`
+	// What a search or fetch looked for: a pattern, a query or a URL. Its first 256 characters.
+	Target        string `protobuf:"bytes,13,opt,name=target,proto3" json:"target,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ToolCall) Reset() {
 	*x = ToolCall{}
-	mi := &file_chronicle_v1_session_proto_msgTypes[4]
+	mi := &file_chronicle_v1_session_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1199,7 +1414,7 @@ func (x *ToolCall) String() string {
 func (*ToolCall) ProtoMessage() {}
 
 func (x *ToolCall) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_session_proto_msgTypes[4]
+	mi := &file_chronicle_v1_session_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1212,7 +1427,7 @@ func (x *ToolCall) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ToolCall.ProtoReflect.Descriptor instead.
 func (*ToolCall) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{4}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *ToolCall) GetName() string {
@@ -1299,6 +1514,13 @@ func (x *ToolCall) GetEvidence() *Evidence {
 	return nil
 }
 
+func (x *ToolCall) GetTarget() string {
+	if x != nil {
+		return x.Target
+	}
+	return ""
+}
+
 // Evidence is the raw material of a tool call. It is never stored.
 type Evidence struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1316,7 +1538,7 @@ type Evidence struct {
 
 func (x *Evidence) Reset() {
 	*x = Evidence{}
-	mi := &file_chronicle_v1_session_proto_msgTypes[5]
+	mi := &file_chronicle_v1_session_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1328,7 +1550,7 @@ func (x *Evidence) String() string {
 func (*Evidence) ProtoMessage() {}
 
 func (x *Evidence) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_session_proto_msgTypes[5]
+	mi := &file_chronicle_v1_session_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1341,7 +1563,7 @@ func (x *Evidence) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Evidence.ProtoReflect.Descriptor instead.
 func (*Evidence) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{5}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Evidence) GetPaths() []string {
@@ -1389,7 +1611,7 @@ type Edit struct {
 
 func (x *Edit) Reset() {
 	*x = Edit{}
-	mi := &file_chronicle_v1_session_proto_msgTypes[6]
+	mi := &file_chronicle_v1_session_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1401,7 +1623,7 @@ func (x *Edit) String() string {
 func (*Edit) ProtoMessage() {}
 
 func (x *Edit) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_session_proto_msgTypes[6]
+	mi := &file_chronicle_v1_session_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1414,7 +1636,7 @@ func (x *Edit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Edit.ProtoReflect.Descriptor instead.
 func (*Edit) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{6}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Edit) GetPath() string {
@@ -1459,7 +1681,7 @@ type File struct {
 
 func (x *File) Reset() {
 	*x = File{}
-	mi := &file_chronicle_v1_session_proto_msgTypes[7]
+	mi := &file_chronicle_v1_session_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1471,7 +1693,7 @@ func (x *File) String() string {
 func (*File) ProtoMessage() {}
 
 func (x *File) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_session_proto_msgTypes[7]
+	mi := &file_chronicle_v1_session_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1484,7 +1706,7 @@ func (x *File) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use File.ProtoReflect.Descriptor instead.
 func (*File) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{7}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *File) GetPath() string {
@@ -1540,7 +1762,7 @@ type Ref struct {
 
 func (x *Ref) Reset() {
 	*x = Ref{}
-	mi := &file_chronicle_v1_session_proto_msgTypes[8]
+	mi := &file_chronicle_v1_session_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1552,7 +1774,7 @@ func (x *Ref) String() string {
 func (*Ref) ProtoMessage() {}
 
 func (x *Ref) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_session_proto_msgTypes[8]
+	mi := &file_chronicle_v1_session_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1565,7 +1787,7 @@ func (x *Ref) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Ref.ProtoReflect.Descriptor instead.
 func (*Ref) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{8}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Ref) GetKind() RefKind {
@@ -1700,7 +1922,7 @@ type ModelCall struct {
 
 func (x *ModelCall) Reset() {
 	*x = ModelCall{}
-	mi := &file_chronicle_v1_session_proto_msgTypes[9]
+	mi := &file_chronicle_v1_session_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1712,7 +1934,7 @@ func (x *ModelCall) String() string {
 func (*ModelCall) ProtoMessage() {}
 
 func (x *ModelCall) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_session_proto_msgTypes[9]
+	mi := &file_chronicle_v1_session_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1725,7 +1947,7 @@ func (x *ModelCall) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ModelCall.ProtoReflect.Descriptor instead.
 func (*ModelCall) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{9}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ModelCall) GetId() string {
@@ -1812,7 +2034,7 @@ type Usage struct {
 
 func (x *Usage) Reset() {
 	*x = Usage{}
-	mi := &file_chronicle_v1_session_proto_msgTypes[10]
+	mi := &file_chronicle_v1_session_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1824,7 +2046,7 @@ func (x *Usage) String() string {
 func (*Usage) ProtoMessage() {}
 
 func (x *Usage) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_session_proto_msgTypes[10]
+	mi := &file_chronicle_v1_session_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1837,7 +2059,7 @@ func (x *Usage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Usage.ProtoReflect.Descriptor instead.
 func (*Usage) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{10}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Usage) GetInputTokens() int64 {
@@ -1899,7 +2121,7 @@ type Compaction struct {
 
 func (x *Compaction) Reset() {
 	*x = Compaction{}
-	mi := &file_chronicle_v1_session_proto_msgTypes[11]
+	mi := &file_chronicle_v1_session_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1911,7 +2133,7 @@ func (x *Compaction) String() string {
 func (*Compaction) ProtoMessage() {}
 
 func (x *Compaction) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_session_proto_msgTypes[11]
+	mi := &file_chronicle_v1_session_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1924,7 +2146,7 @@ func (x *Compaction) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Compaction.ProtoReflect.Descriptor instead.
 func (*Compaction) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{11}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Compaction) GetTime() *timestamppb.Timestamp {
@@ -1972,7 +2194,7 @@ type Checkpoint struct {
 
 func (x *Checkpoint) Reset() {
 	*x = Checkpoint{}
-	mi := &file_chronicle_v1_session_proto_msgTypes[12]
+	mi := &file_chronicle_v1_session_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1984,7 +2206,7 @@ func (x *Checkpoint) String() string {
 func (*Checkpoint) ProtoMessage() {}
 
 func (x *Checkpoint) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_session_proto_msgTypes[12]
+	mi := &file_chronicle_v1_session_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1997,7 +2219,7 @@ func (x *Checkpoint) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Checkpoint.ProtoReflect.Descriptor instead.
 func (*Checkpoint) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{12}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Checkpoint) GetNumber() int32 {
@@ -2041,7 +2263,7 @@ type Attachment struct {
 
 func (x *Attachment) Reset() {
 	*x = Attachment{}
-	mi := &file_chronicle_v1_session_proto_msgTypes[13]
+	mi := &file_chronicle_v1_session_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2053,7 +2275,7 @@ func (x *Attachment) String() string {
 func (*Attachment) ProtoMessage() {}
 
 func (x *Attachment) ProtoReflect() protoreflect.Message {
-	mi := &file_chronicle_v1_session_proto_msgTypes[13]
+	mi := &file_chronicle_v1_session_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2066,7 +2288,7 @@ func (x *Attachment) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Attachment.ProtoReflect.Descriptor instead.
 func (*Attachment) Descriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{13}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Attachment) GetKind() string {
@@ -2114,7 +2336,7 @@ const file_chronicle_v1_session_proto_rawDesc = "" +
 	"\vcheckpoints\x18\x12 \x03(\v2\x18.chronicle.v1.CheckpointR\vcheckpoints\x12%\n" +
 	"\x0eresume_command\x18\x13 \x01(\tR\rresumeCommand\x12\x1f\n" +
 	"\vresume_hint\x18\x14 \x01(\tR\n" +
-	"resumeHint\"\x8a\t\n" +
+	"resumeHint\"\xbd\t\n" +
 	"\x04Turn\x12\x12\n" +
 	"\x04hash\x18\x01 \x01(\x06R\x04hash\x12\x14\n" +
 	"\x05index\x18\x02 \x01(\x05R\x05index\x12.\n" +
@@ -2148,8 +2370,15 @@ const file_chronicle_v1_session_proto_rawDesc = "" +
 	"\tinherited\x18\x19 \x01(\bR\tinherited\x12%\n" +
 	"\x0echronicle_only\x18\x1a \x01(\bR\rchronicleOnly\x125\n" +
 	"\tworkspace\x18\x1b \x01(\v2\x17.chronicle.v1.WorkspaceR\tworkspace\x12%\n" +
-	"\x0efilter_version\x18\x1c \x01(\tR\rfilterVersion\x12(\n" +
-	"\x03git\x18( \x01(\v2\x16.chronicle.v1.GitStateR\x03git\"\x99\x01\n" +
+	"\x0efilter_version\x18\x1c \x01(\tR\rfilterVersion\x121\n" +
+	"\bmessages\x18\x1d \x03(\v2\x15.chronicle.v1.MessageR\bmessages\x12(\n" +
+	"\x03git\x18( \x01(\v2\x16.chronicle.v1.GitStateR\x03git\"\xc3\x01\n" +
+	"\aMessage\x12-\n" +
+	"\x04role\x18\x01 \x01(\x0e2\x19.chronicle.v1.MessageRoleR\x04role\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\x12-\n" +
+	"\x04kind\x18\x03 \x01(\x0e2\x19.chronicle.v1.MessageKindR\x04kind\x12.\n" +
+	"\x04time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x16\n" +
+	"\x06length\x18\x05 \x01(\x05R\x06length\"\x99\x01\n" +
 	"\bGitState\x12-\n" +
 	"\x05edits\x18\x01 \x01(\x0e2\x17.chronicle.v1.EditStateR\x05edits\x12;\n" +
 	"\vcommit_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
@@ -2157,7 +2386,7 @@ const file_chronicle_v1_session_proto_rawDesc = "" +
 	"\fpull_request\x18\x03 \x01(\tR\vpullRequest\"1\n" +
 	"\tWorkspace\x12\x10\n" +
 	"\x03cwd\x18\x01 \x01(\tR\x03cwd\x12\x12\n" +
-	"\x04root\x18\x02 \x01(\tR\x04root\"\xbd\x03\n" +
+	"\x04root\x18\x02 \x01(\tR\x04root\"\xd5\x03\n" +
 	"\bToolCall\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12*\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x16.chronicle.v1.ToolKindR\x04kind\x123\n" +
@@ -2174,7 +2403,8 @@ const file_chronicle_v1_session_proto_rawDesc = "" +
 	" \x01(\bR\n" +
 	"bySubagent\x12\x17\n" +
 	"\aby_user\x18\v \x01(\bR\x06byUser\x122\n" +
-	"\bevidence\x18\f \x01(\v2\x16.chronicle.v1.EvidenceR\bevidenceB\f\n" +
+	"\bevidence\x18\f \x01(\v2\x16.chronicle.v1.EvidenceR\bevidence\x12\x16\n" +
+	"\x06target\x18\r \x01(\tR\x06targetB\f\n" +
 	"\n" +
 	"_exit_code\"\x80\x01\n" +
 	"\bEvidence\x12\x14\n" +
@@ -2254,7 +2484,19 @@ const file_chronicle_v1_session_proto_rawDesc = "" +
 	"\n" +
 	"Attachment\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
-	"\x04name\x18\x02 \x01(\tR\x04name*\x8a\x01\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name*Z\n" +
+	"\vMessageRole\x12\x1c\n" +
+	"\x18MESSAGE_ROLE_UNSPECIFIED\x10\x00\x12\x15\n" +
+	"\x11MESSAGE_ROLE_USER\x10\x01\x12\x16\n" +
+	"\x12MESSAGE_ROLE_AGENT\x10\x02*\xc9\x01\n" +
+	"\vMessageKind\x12\x1c\n" +
+	"\x18MESSAGE_KIND_UNSPECIFIED\x10\x00\x12\x1d\n" +
+	"\x19MESSAGE_KIND_INTERJECTION\x10\x01\x12\x18\n" +
+	"\x14MESSAGE_KIND_REFUSAL\x10\x02\x12\x19\n" +
+	"\x15MESSAGE_KIND_QUESTION\x10\x03\x12\x17\n" +
+	"\x13MESSAGE_KIND_ANSWER\x10\x04\x12\x15\n" +
+	"\x11MESSAGE_KIND_PLAN\x10\x05\x12\x18\n" +
+	"\x14MESSAGE_KIND_COMMAND\x10\x06*\x8a\x01\n" +
 	"\tEditState\x12\x1a\n" +
 	"\x16EDIT_STATE_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14EDIT_STATE_COMMITTED\x10\x01\x12\x1a\n" +
@@ -2320,77 +2562,84 @@ func file_chronicle_v1_session_proto_rawDescGZIP() []byte {
 	return file_chronicle_v1_session_proto_rawDescData
 }
 
-var file_chronicle_v1_session_proto_enumTypes = make([]protoimpl.EnumInfo, 8)
-var file_chronicle_v1_session_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_chronicle_v1_session_proto_enumTypes = make([]protoimpl.EnumInfo, 10)
+var file_chronicle_v1_session_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_chronicle_v1_session_proto_goTypes = []any{
-	(EditState)(0),                // 0: chronicle.v1.EditState
-	(TurnOutcome)(0),              // 1: chronicle.v1.TurnOutcome
-	(ToolKind)(0),                 // 2: chronicle.v1.ToolKind
-	(ToolOutcome)(0),              // 3: chronicle.v1.ToolOutcome
-	(Action)(0),                   // 4: chronicle.v1.Action
-	(RefKind)(0),                  // 5: chronicle.v1.RefKind
-	(PullRequestState)(0),         // 6: chronicle.v1.PullRequestState
-	(UsageBasis)(0),               // 7: chronicle.v1.UsageBasis
-	(*Session)(nil),               // 8: chronicle.v1.Session
-	(*Turn)(nil),                  // 9: chronicle.v1.Turn
-	(*GitState)(nil),              // 10: chronicle.v1.GitState
-	(*Workspace)(nil),             // 11: chronicle.v1.Workspace
-	(*ToolCall)(nil),              // 12: chronicle.v1.ToolCall
-	(*Evidence)(nil),              // 13: chronicle.v1.Evidence
-	(*Edit)(nil),                  // 14: chronicle.v1.Edit
-	(*File)(nil),                  // 15: chronicle.v1.File
-	(*Ref)(nil),                   // 16: chronicle.v1.Ref
-	(*ModelCall)(nil),             // 17: chronicle.v1.ModelCall
-	(*Usage)(nil),                 // 18: chronicle.v1.Usage
-	(*Compaction)(nil),            // 19: chronicle.v1.Compaction
-	(*Checkpoint)(nil),            // 20: chronicle.v1.Checkpoint
-	(*Attachment)(nil),            // 21: chronicle.v1.Attachment
-	(*timestamppb.Timestamp)(nil), // 22: google.protobuf.Timestamp
+	(MessageRole)(0),              // 0: chronicle.v1.MessageRole
+	(MessageKind)(0),              // 1: chronicle.v1.MessageKind
+	(EditState)(0),                // 2: chronicle.v1.EditState
+	(TurnOutcome)(0),              // 3: chronicle.v1.TurnOutcome
+	(ToolKind)(0),                 // 4: chronicle.v1.ToolKind
+	(ToolOutcome)(0),              // 5: chronicle.v1.ToolOutcome
+	(Action)(0),                   // 6: chronicle.v1.Action
+	(RefKind)(0),                  // 7: chronicle.v1.RefKind
+	(PullRequestState)(0),         // 8: chronicle.v1.PullRequestState
+	(UsageBasis)(0),               // 9: chronicle.v1.UsageBasis
+	(*Session)(nil),               // 10: chronicle.v1.Session
+	(*Turn)(nil),                  // 11: chronicle.v1.Turn
+	(*Message)(nil),               // 12: chronicle.v1.Message
+	(*GitState)(nil),              // 13: chronicle.v1.GitState
+	(*Workspace)(nil),             // 14: chronicle.v1.Workspace
+	(*ToolCall)(nil),              // 15: chronicle.v1.ToolCall
+	(*Evidence)(nil),              // 16: chronicle.v1.Evidence
+	(*Edit)(nil),                  // 17: chronicle.v1.Edit
+	(*File)(nil),                  // 18: chronicle.v1.File
+	(*Ref)(nil),                   // 19: chronicle.v1.Ref
+	(*ModelCall)(nil),             // 20: chronicle.v1.ModelCall
+	(*Usage)(nil),                 // 21: chronicle.v1.Usage
+	(*Compaction)(nil),            // 22: chronicle.v1.Compaction
+	(*Checkpoint)(nil),            // 23: chronicle.v1.Checkpoint
+	(*Attachment)(nil),            // 24: chronicle.v1.Attachment
+	(*timestamppb.Timestamp)(nil), // 25: google.protobuf.Timestamp
 }
 var file_chronicle_v1_session_proto_depIdxs = []int32{
-	22, // 0: chronicle.v1.Session.start_time:type_name -> google.protobuf.Timestamp
-	22, // 1: chronicle.v1.Session.end_time:type_name -> google.protobuf.Timestamp
-	15, // 2: chronicle.v1.Session.files:type_name -> chronicle.v1.File
-	16, // 3: chronicle.v1.Session.refs:type_name -> chronicle.v1.Ref
-	18, // 4: chronicle.v1.Session.usage:type_name -> chronicle.v1.Usage
-	20, // 5: chronicle.v1.Session.checkpoints:type_name -> chronicle.v1.Checkpoint
-	22, // 6: chronicle.v1.Turn.time:type_name -> google.protobuf.Timestamp
-	22, // 7: chronicle.v1.Turn.end_time:type_name -> google.protobuf.Timestamp
-	12, // 8: chronicle.v1.Turn.tool_calls:type_name -> chronicle.v1.ToolCall
-	15, // 9: chronicle.v1.Turn.files:type_name -> chronicle.v1.File
-	16, // 10: chronicle.v1.Turn.refs:type_name -> chronicle.v1.Ref
-	17, // 11: chronicle.v1.Turn.model_calls:type_name -> chronicle.v1.ModelCall
-	18, // 12: chronicle.v1.Turn.usage:type_name -> chronicle.v1.Usage
-	19, // 13: chronicle.v1.Turn.compactions:type_name -> chronicle.v1.Compaction
-	20, // 14: chronicle.v1.Turn.checkpoints:type_name -> chronicle.v1.Checkpoint
-	21, // 15: chronicle.v1.Turn.attachments:type_name -> chronicle.v1.Attachment
-	1,  // 16: chronicle.v1.Turn.outcome:type_name -> chronicle.v1.TurnOutcome
-	11, // 17: chronicle.v1.Turn.workspace:type_name -> chronicle.v1.Workspace
-	10, // 18: chronicle.v1.Turn.git:type_name -> chronicle.v1.GitState
-	0,  // 19: chronicle.v1.GitState.edits:type_name -> chronicle.v1.EditState
-	22, // 20: chronicle.v1.GitState.commit_time:type_name -> google.protobuf.Timestamp
-	2,  // 21: chronicle.v1.ToolCall.kind:type_name -> chronicle.v1.ToolKind
-	3,  // 22: chronicle.v1.ToolCall.outcome:type_name -> chronicle.v1.ToolOutcome
-	4,  // 23: chronicle.v1.ToolCall.actions:type_name -> chronicle.v1.Action
-	13, // 24: chronicle.v1.ToolCall.evidence:type_name -> chronicle.v1.Evidence
-	14, // 25: chronicle.v1.Evidence.edits:type_name -> chronicle.v1.Edit
-	22, // 26: chronicle.v1.Edit.time:type_name -> google.protobuf.Timestamp
-	5,  // 27: chronicle.v1.Ref.kind:type_name -> chronicle.v1.RefKind
-	6,  // 28: chronicle.v1.Ref.state:type_name -> chronicle.v1.PullRequestState
-	22, // 29: chronicle.v1.Ref.state_time:type_name -> google.protobuf.Timestamp
-	22, // 30: chronicle.v1.Ref.close_time:type_name -> google.protobuf.Timestamp
-	22, // 31: chronicle.v1.Ref.create_time:type_name -> google.protobuf.Timestamp
-	22, // 32: chronicle.v1.Ref.push_time:type_name -> google.protobuf.Timestamp
-	22, // 33: chronicle.v1.ModelCall.time:type_name -> google.protobuf.Timestamp
-	18, // 34: chronicle.v1.ModelCall.usage:type_name -> chronicle.v1.Usage
-	7,  // 35: chronicle.v1.ModelCall.basis:type_name -> chronicle.v1.UsageBasis
-	22, // 36: chronicle.v1.Compaction.time:type_name -> google.protobuf.Timestamp
-	22, // 37: chronicle.v1.Checkpoint.time:type_name -> google.protobuf.Timestamp
-	38, // [38:38] is the sub-list for method output_type
-	38, // [38:38] is the sub-list for method input_type
-	38, // [38:38] is the sub-list for extension type_name
-	38, // [38:38] is the sub-list for extension extendee
-	0,  // [0:38] is the sub-list for field type_name
+	25, // 0: chronicle.v1.Session.start_time:type_name -> google.protobuf.Timestamp
+	25, // 1: chronicle.v1.Session.end_time:type_name -> google.protobuf.Timestamp
+	18, // 2: chronicle.v1.Session.files:type_name -> chronicle.v1.File
+	19, // 3: chronicle.v1.Session.refs:type_name -> chronicle.v1.Ref
+	21, // 4: chronicle.v1.Session.usage:type_name -> chronicle.v1.Usage
+	23, // 5: chronicle.v1.Session.checkpoints:type_name -> chronicle.v1.Checkpoint
+	25, // 6: chronicle.v1.Turn.time:type_name -> google.protobuf.Timestamp
+	25, // 7: chronicle.v1.Turn.end_time:type_name -> google.protobuf.Timestamp
+	15, // 8: chronicle.v1.Turn.tool_calls:type_name -> chronicle.v1.ToolCall
+	18, // 9: chronicle.v1.Turn.files:type_name -> chronicle.v1.File
+	19, // 10: chronicle.v1.Turn.refs:type_name -> chronicle.v1.Ref
+	20, // 11: chronicle.v1.Turn.model_calls:type_name -> chronicle.v1.ModelCall
+	21, // 12: chronicle.v1.Turn.usage:type_name -> chronicle.v1.Usage
+	22, // 13: chronicle.v1.Turn.compactions:type_name -> chronicle.v1.Compaction
+	23, // 14: chronicle.v1.Turn.checkpoints:type_name -> chronicle.v1.Checkpoint
+	24, // 15: chronicle.v1.Turn.attachments:type_name -> chronicle.v1.Attachment
+	3,  // 16: chronicle.v1.Turn.outcome:type_name -> chronicle.v1.TurnOutcome
+	14, // 17: chronicle.v1.Turn.workspace:type_name -> chronicle.v1.Workspace
+	12, // 18: chronicle.v1.Turn.messages:type_name -> chronicle.v1.Message
+	13, // 19: chronicle.v1.Turn.git:type_name -> chronicle.v1.GitState
+	0,  // 20: chronicle.v1.Message.role:type_name -> chronicle.v1.MessageRole
+	1,  // 21: chronicle.v1.Message.kind:type_name -> chronicle.v1.MessageKind
+	25, // 22: chronicle.v1.Message.time:type_name -> google.protobuf.Timestamp
+	2,  // 23: chronicle.v1.GitState.edits:type_name -> chronicle.v1.EditState
+	25, // 24: chronicle.v1.GitState.commit_time:type_name -> google.protobuf.Timestamp
+	4,  // 25: chronicle.v1.ToolCall.kind:type_name -> chronicle.v1.ToolKind
+	5,  // 26: chronicle.v1.ToolCall.outcome:type_name -> chronicle.v1.ToolOutcome
+	6,  // 27: chronicle.v1.ToolCall.actions:type_name -> chronicle.v1.Action
+	16, // 28: chronicle.v1.ToolCall.evidence:type_name -> chronicle.v1.Evidence
+	17, // 29: chronicle.v1.Evidence.edits:type_name -> chronicle.v1.Edit
+	25, // 30: chronicle.v1.Edit.time:type_name -> google.protobuf.Timestamp
+	7,  // 31: chronicle.v1.Ref.kind:type_name -> chronicle.v1.RefKind
+	8,  // 32: chronicle.v1.Ref.state:type_name -> chronicle.v1.PullRequestState
+	25, // 33: chronicle.v1.Ref.state_time:type_name -> google.protobuf.Timestamp
+	25, // 34: chronicle.v1.Ref.close_time:type_name -> google.protobuf.Timestamp
+	25, // 35: chronicle.v1.Ref.create_time:type_name -> google.protobuf.Timestamp
+	25, // 36: chronicle.v1.Ref.push_time:type_name -> google.protobuf.Timestamp
+	25, // 37: chronicle.v1.ModelCall.time:type_name -> google.protobuf.Timestamp
+	21, // 38: chronicle.v1.ModelCall.usage:type_name -> chronicle.v1.Usage
+	9,  // 39: chronicle.v1.ModelCall.basis:type_name -> chronicle.v1.UsageBasis
+	25, // 40: chronicle.v1.Compaction.time:type_name -> google.protobuf.Timestamp
+	25, // 41: chronicle.v1.Checkpoint.time:type_name -> google.protobuf.Timestamp
+	42, // [42:42] is the sub-list for method output_type
+	42, // [42:42] is the sub-list for method input_type
+	42, // [42:42] is the sub-list for extension type_name
+	42, // [42:42] is the sub-list for extension extendee
+	0,  // [0:42] is the sub-list for field type_name
 }
 
 func init() { file_chronicle_v1_session_proto_init() }
@@ -2398,15 +2647,15 @@ func file_chronicle_v1_session_proto_init() {
 	if File_chronicle_v1_session_proto != nil {
 		return
 	}
-	file_chronicle_v1_session_proto_msgTypes[4].OneofWrappers = []any{}
-	file_chronicle_v1_session_proto_msgTypes[10].OneofWrappers = []any{}
+	file_chronicle_v1_session_proto_msgTypes[5].OneofWrappers = []any{}
+	file_chronicle_v1_session_proto_msgTypes[11].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_chronicle_v1_session_proto_rawDesc), len(file_chronicle_v1_session_proto_rawDesc)),
-			NumEnums:      8,
-			NumMessages:   14,
+			NumEnums:      10,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -10,6 +10,8 @@ const (
 	Line = 300
 	// Path is the number of characters kept of a path.
 	Path = 1024
+	// Prompt and Response are the usual numbers of characters in a turn's previews, and Message the number kept of a message.
+	Prompt, Response, Message = 1_000, 5_000, 100_000
 	// Checkpoint is the number of characters kept of a compaction summary.
 	Checkpoint = 20_000
 	// LookAhead is the number of bytes past a cut that the secret filter reads, so that it
@@ -22,6 +24,8 @@ const (
 	SessionCopies = 64
 	// TurnItems is the most tool calls, model calls or other items of one kind kept of a turn.
 	TurnItems = 5_000
+	// TurnText is the most bytes kept of all of a turn's messages together.
+	TurnText = 2 << 20
 
 	// MessageBytes is the largest request or response, once decompressed.
 	MessageBytes = 16 << 20

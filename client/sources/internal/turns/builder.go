@@ -44,6 +44,8 @@ type turn struct {
 	*chroniclev1.Turn
 	start, end time.Time
 	running    map[string]*chroniclev1.ToolCall
+	// said is the number of bytes in its messages.
+	said int
 }
 
 func newTurn() *turn {
@@ -82,6 +84,7 @@ func (b *Builder) Prompt(text string, length int) {
 	t := b.work()
 	t.start, t.Prompt, t.PromptLength = b.now, text, int32(min(length, math.MaxInt32))
 	t.Outcome, t.Error = chroniclev1.TurnOutcome_TURN_OUTCOME_UNSPECIFIED, ""
+	b.addMessage(person, chroniclev1.MessageKind_MESSAGE_KIND_UNSPECIFIED, text, length)
 }
 
 // work returns the turn under way, stretched to now and moved to where the agent is.
@@ -90,17 +93,6 @@ func (b *Builder) work() *turn {
 	t.end = extract.Latest(t.end, b.now)
 	t.Repository, t.Branch, t.Workspace = b.place.Repository, b.place.branch, b.place.workspace
 	return t
-}
-
-// Reply makes a text the turn's response, unless it is blank.
-func (b *Builder) Reply(raw rawjson.String) {
-	t := b.work()
-	if text, length := extract.Text(raw, b.keep.Response); strings.TrimSpace(text) != "" {
-		t.Response, t.ResponseLength = text, int32(min(length, math.MaxInt32))
-		if t.Outcome == chroniclev1.TurnOutcome_TURN_OUTCOME_FAILED { // the agent recovered
-			t.Outcome, t.Error = chroniclev1.TurnOutcome_TURN_OUTCOME_UNSPECIFIED, ""
-		}
-	}
 }
 
 // Abort notes that the person stopped the turn.
