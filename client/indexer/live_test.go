@@ -50,7 +50,7 @@ func newRig(t *testing.T) *rig {
 	r := &rig{IngestServiceClient: chroniclev1.NewIngestServiceClient(services.Conn()), search: chroniclev1.NewSearchServiceClient(services.Conn())}
 	r.telemetry = chroniclev1.NewTelemetryServiceClient(services.Conn())
 	r.Indexer = &Indexer{
-		Home: settings.Home, StoreID: services.StoreID(), MachineID: "m", Ingest: r, Sources: all.Sources(), Keep: sources.Keep(settings.Keep),
+		Home: settings.Home, StoreID: services.StoreID(), MachineID: "m", Ingest: r, Sources: all.Sources(), Keep: sources.Keep{Prompt: settings.Keep.Prompt, Response: settings.Keep.Response},
 		Machine: sources.Machine{OS: runtime.GOOS, Home: t.TempDir(), Getenv: func(string) string { return "" }},
 	}
 	return r

@@ -78,13 +78,15 @@ func Attach(services *host.Embedded, o Options) (*Laptop, error) {
 	if err != nil {
 		return nil, err
 	}
+	var keep sources.Keep
+	keep.Prompt, keep.Response = s.Keep.OfMessages()
 	ingest := chroniclev1.NewIngestServiceClient(services.Conn())
 	commits := &tracker.Tracker{Home: s.Home, StoreID: services.StoreID(), MachineID: id, Ingest: ingest, Secrets: secrets, Now: o.Now, Warn: o.Warn}
 	return &Laptop{
 		Options: o, services: services, tracker: commits, noticed: &gosync.Map{},
 		indexer: &indexer.Indexer{
 			Home: s.Home, StoreID: services.StoreID(), MachineID: id, Ingest: ingest, Observer: commits.Recorder(),
-			Sources: all.Sources(), Machine: o.Machine, Keep: sources.Keep(s.Keep),
+			Sources: all.Sources(), Machine: o.Machine, Keep: keep,
 		},
 		syncer: &sync.Syncer{
 			Home: s.Home, UserHome: o.Machine.Home, Server: s.Server, Token: string(s.Token),

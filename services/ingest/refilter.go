@@ -19,7 +19,7 @@ func (s *Service) Refilter(ctx context.Context) (masked int, err error) {
 	}
 	var previous *chroniclev1.ListStaleCopiesResponse
 	for {
-		stale, err := s.store.ListStaleCopies(ctx, &chroniclev1.ListStaleCopiesRequest{FilterVersion: s.filter.Secrets.Version()})
+		stale, err := s.store.ListStaleCopies(ctx, &chroniclev1.ListStaleCopiesRequest{FilterVersion: s.filter.Version()})
 		if err != nil || len(stale.GetCopies()) == 0 {
 			return masked, err
 		}
@@ -33,7 +33,7 @@ func (s *Service) Refilter(ctx context.Context) (masked int, err error) {
 		if proto.Equal(stale, previous) {
 			return masked, errors.New("the store does not take the filtered copies")
 		}
-		if _, err := s.store.RewriteCopies(ctx, &chroniclev1.RewriteCopiesRequest{Copies: stale.GetCopies(), Erase: found > 0}); err != nil {
+		if _, err := s.store.RewriteCopies(ctx, &chroniclev1.RewriteCopiesRequest{Copies: stale.GetCopies(), Erase: found > 0 || !s.filter.Keep.Messages}); err != nil {
 			return masked, err
 		}
 		masked, previous = masked+int(found), stale

@@ -62,7 +62,7 @@ func (s *Service) Register(server grpc.ServiceRegistrar) {
 
 // GetPolicy implements IngestService.
 func (s *Service) GetPolicy(ctx context.Context, _ *chroniclev1.GetPolicyRequest) (*chroniclev1.GetPolicyResponse, error) {
-	return &chroniclev1.GetPolicyResponse{Exclusions: s.exclusions, User: auth.From(ctx).User}, nil
+	return &chroniclev1.GetPolicyResponse{Exclusions: s.exclusions, User: auth.From(ctx).User, KeepsMessages: s.filter.Keep.Messages}, nil
 }
 
 func (s *Service) asIngest(ctx context.Context) context.Context {

@@ -31,7 +31,9 @@ func (s *Service) ExportTraces(ctx context.Context, request *chroniclev1.ExportT
 		if otlp.Unmarshal(encoded, batch) != nil {
 			return nil, status.Error(codes.InvalidArgument, "resource_spans is not valid OTLP")
 		}
-		reduced, invalid := otlp.Reduce(batch, otlp.Keep(s.filter.Keep))
+		var keep otlp.Keep
+		keep.Prompt, keep.Response = s.filter.Keep.OfMessages()
+		reduced, invalid := otlp.Reduce(batch, keep)
 		spans = append(spans, reduced...)
 		refused.add(invalid, "a span needs a trace id, a span id and a start time")
 	}
@@ -116,7 +118,7 @@ func (s *Service) registerTelemetry(server grpc.ServiceRegistrar) {
 func (s *Service) refilterSpans(ctx context.Context) (masked int, err error) {
 	var previous *chroniclev1.ListStaleSpansResponse
 	for {
-		stale, err := s.spans.ListStaleSpans(ctx, &chroniclev1.ListStaleSpansRequest{FilterVersion: s.filter.Secrets.Version()})
+		stale, err := s.spans.ListStaleSpans(ctx, &chroniclev1.ListStaleSpansRequest{FilterVersion: s.filter.Version()})
 		if err != nil || len(stale.GetSpans()) == 0 {
 			return masked, err
 		}

@@ -7,6 +7,7 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/redact"
+	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 // Config is all the settings, of the laptop and of the services.
@@ -58,10 +59,25 @@ type GitHub struct {
 	ReviewDays  int  `yaml:"review_days"`
 }
 
-// Keep is how many characters of each text are stored.
+// Keep is how much of the conversation is stored.
 type Keep struct {
+	// Prompt and Response are the numbers of characters in a turn's previews.
 	Prompt   int `yaml:"prompt"`
 	Response int `yaml:"response"`
+	// Messages is false to keep nothing but those previews.
+	Messages bool `yaml:"messages"`
+}
+
+// OfMessages returns how many characters are kept of each thing that the person and the agent say. Whoever
+// has asked for shorter previews than usual wants no longer messages either.
+func (k Keep) OfMessages() (person, agent int) {
+	whole := func(preview, usual int) int {
+		if preview < usual || !k.Messages {
+			return preview
+		}
+		return max(preview, limits.Message)
+	}
+	return whole(k.Prompt, limits.Prompt), whole(k.Response, limits.Response)
 }
 
 // Redaction adds to the built-in secret filter.
@@ -149,7 +165,7 @@ type Timeouts struct {
 func Default() Config {
 	return Config{
 		GitHub:        GitHub{Lookup: true, Timeout: 3 * time.Second, ReviewDays: 90},
-		Keep:          Keep{Prompt: 1000, Response: 5000},
+		Keep:          Keep{Prompt: limits.Prompt, Response: limits.Response, Messages: true},
 		Auth:          defaultAuth(),
 		Elasticsearch: Elasticsearch{IndexPrefix: "chronicle"},
 		Gateway:       Gateway{RateLimit: 50, RateBurst: 200, Proxies: 1},

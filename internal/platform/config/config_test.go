@@ -22,7 +22,7 @@ func load(t *testing.T, file string, environ ...string) (Config, error) {
 func TestTheEnvironmentOverridesTheFile(t *testing.T) {
 	c, err := load(t, "\ufeffkeep:\r\n  prompt: 40\r\n\r\n  response: 50\r\ntoken: hunter2\r\n", "CHRONICLE_KEEP_PROMPT=60", "CHRONICLE_EXCLUDE=a/*, b/c,")
 	require.NoError(t, err)
-	assert.Equal(t, Keep{Prompt: 60, Response: 50}, c.Keep)
+	assert.Equal(t, Keep{Prompt: 60, Response: 50, Messages: true}, c.Keep)
 	assert.Equal(t, []string{"a/*", "b/c"}, c.Exclude)
 	assert.EqualValues(t, "hunter2", c.Token)
 	assert.NotContains(t, fmt.Sprintf("%+v", c), "hunter2")

@@ -21,6 +21,14 @@ type Filter struct {
 	Keep    config.Keep
 }
 
+// Version changes when what is stored must be filtered again: with the secret rules, and when messages are no longer kept.
+func (f Filter) Version() string {
+	if !f.Keep.Messages {
+		return f.Secrets.Version() + "-previews"
+	}
+	return f.Secrets.Version()
+}
+
 // evidenceLength is the most characters of a tool's output that are looked at.
 const evidenceLength = 16_000
 
@@ -57,19 +65,16 @@ func (f Filter) Copy(c *chroniclev1.Copy) int32 {
 		note.TurnTime, note.Refs = valid(note.GetTurnTime()), p.refs(note.GetRefs())
 		p.git(note.GetGit())
 	}
-	c.FilterVersion = f.Secrets.Version()
+	c.FilterVersion = f.Version()
 	return p.masked
 }
 
 // Turn filters a turn, and drops its evidence.
 func (f Filter) Turn(t *chroniclev1.Turn) int32 {
 	p := pass{secrets: f.Secrets}
-	t.Index, t.Workspace, t.EndTime, t.FilterVersion = 0, nil, valid(t.GetEndTime()), f.Secrets.Version()
-	t.PromptLength = lengthOf(t.GetPrompt(), t.GetPromptLength())
-	t.ResponseLength = lengthOf(t.GetResponse(), t.GetResponseLength())
+	f.conversation(&p, t)
+	t.Index, t.Workspace, t.EndTime, t.FilterVersion = 0, nil, valid(t.GetEndTime()), f.Version()
 	t.ToolDefinitionTokens = max(0, t.GetToolDefinitionTokens())
-	p.text(&t.Prompt, f.Keep.Prompt)
-	p.text(&t.Response, f.Keep.Response)
 	p.labels(&t.Repository, &t.Branch, &t.Mode, &t.Error)
 	t.Skills, t.Subagents, t.Refs = p.list(t.GetSkills(), limits.Line), p.list(t.GetSubagents(), limits.Line), p.refs(t.GetRefs())
 	t.ToolCalls, t.Files, t.Attachments = bounded(t.GetToolCalls()), bounded(t.GetFiles()), bounded(t.GetAttachments())
@@ -79,6 +84,7 @@ func (f Filter) Turn(t *chroniclev1.Turn) int32 {
 	for _, call := range t.GetToolCalls() {
 		p.labels(&call.Name, &call.ErrorLine)
 		p.text(&call.Command, limits.Command)
+		p.text(&call.Target, limits.Command)
 		call.Files, call.OutputSize, call.Evidence = p.list(call.GetFiles(), limits.Path), max(0, call.GetOutputSize()), nil
 	}
 	for _, file := range t.GetFiles() {
