@@ -1,43 +1,35 @@
 package host
 
 import (
-	"context"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
-	"sync"
 
 	"github.com/chronicle/chronicle/internal/auth"
 )
 
-// newGuard decides how this process recognises callers. It may use n.services, which are
-// connected but not yet serving.
-func (n *node) newGuard(context.Context) (auth.Guard, error) {
-	settings := n.settings.Auth
-	guard := auth.Guard{Verifier: auth.Local{}, IngestCredential: string(settings.IngestSecret)}
-	if settings.Enabled() {
-		guard.Verifier = n.newVerifier()
-	}
-	switch {
-	case guard.IngestCredential != "":
+// ingestCredential returns the secret by which search knows ingest. It is empty if they run apart
+// and the settings give nothing to make it from.
+func (n *node) ingestCredential() string {
+	switch settings := n.settings.Auth; {
+	case settings.IngestSecret != "":
+		return string(settings.IngestSecret)
 	case n.runs(Ingest) && n.runs(Search):
-		guard.IngestCredential = rand.Text()
+		return rand.Text()
 	case settings.Secret != "":
 		derived := hmac.New(sha256.New, []byte(settings.Secret))
 		derived.Write([]byte("chronicle ingest credential"))
-		guard.IngestCredential = hex.EncodeToString(derived.Sum(nil))
+		return hex.EncodeToString(derived.Sum(nil))
 	}
-	return guard, nil
+	return ""
 }
 
-// newVerifier checks tokens against the accounts, which the search service keeps.
-func (n *node) newVerifier() auth.Verifier {
-	if !n.runs(Search) {
-		return auth.NewCache(auth.Remote{Search: n.services}, n.now)
+// accountVerifier checks tokens against the accounts, which the search service keeps. If that runs
+// here, it is open already.
+func (n *node) accountVerifier() auth.Verifier {
+	if n.runs(Search) {
+		return n.search.Verifier()
 	}
-	// The search service is not open yet. It gets its settings when the server starts, or from a call that beats that.
-	verifier := sync.OnceValue(func() auth.Verifier { return n.search.Govern(n.settings.Auth) })
-	n.background = append(n.background, func(context.Context) { verifier() })
-	return auth.VerifierFunc(func(ctx context.Context, token string) (auth.Caller, error) { return verifier().Verify(ctx, token) })
+	return auth.NewCache(auth.Remote{Search: n.services}, n.now)
 }

@@ -9,6 +9,7 @@ import (
 
 	"google.golang.org/grpc"
 
+	"github.com/chronicle/chronicle/internal/auth"
 	"github.com/chronicle/chronicle/internal/platform/config"
 	"github.com/chronicle/chronicle/internal/platform/rpc"
 	"github.com/chronicle/chronicle/services/search"
@@ -29,38 +30,48 @@ type Embedded struct {
 
 // Open starts the services on the store under the home folder.
 func Open(ctx context.Context, settings config.Config, log *slog.Logger, now func() time.Time) (*Embedded, error) {
-	store, err := search.OpenSQLite(ctx, StorePath(settings.Home), now)
+	n, err := newEmbeddedNode(settings, log, now)
 	if err != nil {
 		return nil, err
 	}
-	return embed(ctx, store, settings, log, now)
+	store, err := search.OpenSQLite(ctx, StorePath(settings.Home), n.searchOptions())
+	if err != nil {
+		return nil, err
+	}
+	return n.embed(store)
 }
 
 // Rebuild is like Open, but first moves the store aside and copies what can be read of it into a
 // new one. It returns where the damaged file is now.
 func Rebuild(ctx context.Context, settings config.Config, log *slog.Logger, now func() time.Time) (*Embedded, string, error) {
-	store, aside, err := search.RebuildSQLite(ctx, StorePath(settings.Home), now)
+	n, err := newEmbeddedNode(settings, log, now)
+	if err != nil {
+		return nil, "", err
+	}
+	store, aside, err := search.RebuildSQLite(ctx, StorePath(settings.Home), n.searchOptions())
 	if err != nil {
 		return nil, aside, err
 	}
-	embedded, err := embed(ctx, store, settings, log, now)
+	embedded, err := n.embed(store)
 	return embedded, aside, err
 }
 
-func embed(ctx context.Context, store *search.SQLite, settings config.Config, log *slog.Logger, now func() time.Time) (*Embedded, error) {
+func newEmbeddedNode(settings config.Config, log *slog.Logger, now func() time.Time) (*node, error) {
 	// The file's permissions are what protects it, and an import takes as long as it takes.
 	settings.Auth, settings.Policy, settings.Timeouts.Request = config.Auth{}, config.Policy{}, 0
 	settings.Insights.ReportMB = 0
-	n := &node{settings: settings, roles: []Role{Ingest, Search, Insights}, log: log, now: now, search: store.Service}
-	n.closers = append(n.closers, store)
+	return newNode(settings, []Role{Ingest, Search, Insights}, log, now)
+}
+
+// embed starts the node's services on a store, which it takes over.
+func (n *node) embed(store *search.SQLite) (*Embedded, error) {
+	n.search, n.closers = store.Service, append(n.closers, store)
+	n.guard = auth.Guard{Verifier: auth.Local{}, IngestCredential: n.ingestCredential()}
 
 	var handover rpc.Handover
 	listener, conn, err := rpc.InMemory(handover.DialOption())
 	if err == nil {
 		n.closers, n.services = append(n.closers, conn), router{Ingest: conn, Search: conn, Insights: conn}
-		n.guard, err = n.newGuard(ctx)
-	}
-	if err == nil {
 		n.newServer(grpc.WaitForHandlers(true), handover.ServerOption())
 		err = n.register()
 	}
@@ -84,6 +95,9 @@ func (e *Embedded) Check(ctx context.Context) error { return e.store.Check(ctx) 
 func (e *Embedded) Refilter(ctx context.Context) (masked int, err error) {
 	return e.node.ingest.Refilter(ctx)
 }
+
+// WatchDownloads has a download of the embedding model report its bytes to progress.
+func (e *Embedded) WatchDownloads(progress func(done, total int64)) { e.store.WatchDownloads(progress) }
 
 // Close stops the services.
 func (e *Embedded) Close() error { return e.node.Close() }

@@ -16,6 +16,7 @@ import (
 	"github.com/chronicle/chronicle/internal/auth"
 	"github.com/chronicle/chronicle/internal/platform/config"
 	"github.com/chronicle/chronicle/internal/platform/rpc"
+	"github.com/chronicle/chronicle/internal/redact"
 	"github.com/chronicle/chronicle/services/ingest"
 	"github.com/chronicle/chronicle/services/search"
 )
@@ -40,6 +41,8 @@ type node struct {
 	roles    []Role
 	log      *slog.Logger
 	now      func() time.Time
+	// secrets is the filter that every service gets.
+	secrets *redact.Filter
 
 	// services reaches every service, here or elsewhere.
 	services router
@@ -48,12 +51,19 @@ type node struct {
 	// servers have the services that run here. The first is in memory.
 	servers servers
 
-	search    *search.Service
-	retrieval *search.Retrieval
-	ingest    *ingest.Service
+	search *search.Service
+	ingest *ingest.Service
 	// background is work that a server does until its context ends.
 	background []func(context.Context)
 	closers    []io.Closer
+}
+
+func newNode(settings config.Config, roles []Role, log *slog.Logger, now func() time.Time) (*node, error) {
+	secrets, err := settings.Redaction.Filter() //nolint:forbidigo // this is the filter that every service gets
+	if err != nil {
+		return nil, err
+	}
+	return &node{settings: settings, roles: roles, log: log, now: now, secrets: secrets}, nil
 }
 
 func (n *node) runs(role Role) bool { return slices.Contains(n.roles, role) }
@@ -66,22 +76,14 @@ func (n *node) newServer(options ...grpc.ServerOption) *grpc.Server {
 
 // register starts this process's services on its servers. The search service is open already.
 func (n *node) register() error {
-	secrets, err := n.settings.Redaction.Filter() //nolint:forbidigo // this is the filter that every service gets
-	if err != nil {
-		return err
-	}
 	if n.runs(Search) {
-		if err := n.search.SetTotals(n.settings.Insights); err != nil {
-			return err
-		}
 		n.search.Register(n.servers)
-		n.registerRetrieval(secrets)
 	}
 	if n.runs(Ingest) {
-		n.registerIngest(secrets)
+		n.registerIngest(n.secrets)
 	}
 	if n.runs(Insights) {
-		return n.registerInsights(secrets)
+		return n.registerInsights(n.secrets)
 	}
 	return nil
 }

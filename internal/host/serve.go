@@ -55,7 +55,12 @@ type server struct {
 
 // Serve runs until the context ends, and then finishes the calls under way.
 func Serve(ctx context.Context, o ServeOptions) (err error) {
-	s := &server{node: &node{settings: o.Settings, roles: o.Roles, log: o.Log, now: time.Now, servers: servers{bounded: true}}}
+	n, err := newNode(o.Settings, o.Roles, o.Log, time.Now)
+	if err != nil {
+		return err
+	}
+	n.servers.bounded = true
+	s := &server{node: n}
 	name := "chronicle"
 	if len(o.Roles) == 1 {
 		name += "-" + string(o.Roles[0])
@@ -96,9 +101,7 @@ func (s *server) start(ctx context.Context, o ServeOptions) (err error) {
 	if err != nil {
 		return err
 	}
-	if s.guard, err = s.newGuard(ctx); err != nil {
-		return err
-	}
+	s.guard.IngestCredential = s.ingestCredential()
 	if !s.settings.Auth.Enabled() {
 		if err := s.demandServeToken(); err != nil {
 			return err
@@ -122,6 +125,9 @@ func (s *server) start(ctx context.Context, o ServeOptions) (err error) {
 			embedded := &Embedded{node: s.node, store: file, conn: bearing{s.services, s.token}}
 			s.background = append(s.background, func(ctx context.Context) { o.Laptop(ctx, embedded) })
 		}
+	}
+	if s.settings.Auth.Enabled() {
+		s.guard.Verifier = s.accountVerifier()
 	}
 
 	traced := grpc.StatsHandler(otelgrpc.NewServerHandler(withoutProbes))

@@ -76,14 +76,18 @@ func (o setup) start(t testing.TB) *fixture {
 
 	listener, conn, err := rpc.InMemory(grpc.WithChainUnaryInterceptor(f.watch))
 	require.NoError(t, err)
-	store := o.open(t, now)
-	var verifier auth.Verifier = tokenIsUser{}
-	if o.governed {
-		verifier, o.settings.MinTeamSize = store.Govern(config.Auth{Secret: secret}), 5
-		require.NoError(t, store.SetTotals(o.settings))
-	}
 	secrets, err := config.Default().Redaction.Filter()
 	require.NoError(t, err)
+	options := search.Options{Secrets: secrets, Now: now}
+	if o.governed {
+		o.settings.MinTeamSize = 5
+		options.Auth, options.Insights = config.Auth{Secret: secret}, o.settings
+	}
+	store := o.open(t, options)
+	var verifier auth.Verifier = tokenIsUser{}
+	if o.governed {
+		verifier = store.Verifier()
+	}
 	intake := ingest.New(ingest.Options{Search: conn, Credential: credential, Keep: config.Default().Keep, Secrets: secrets})
 	f.service, err = New(Options{Search: conn, Redis: o.redis, Settings: o.settings, Now: now, Log: log})
 	require.NoError(t, err)
@@ -101,15 +105,15 @@ func (o setup) start(t testing.TB) *fixture {
 	return f
 }
 
-func (o setup) open(t testing.TB, now func() time.Time) *search.Service {
+func (o setup) open(t testing.TB, options search.Options) *search.Service {
 	if !o.elasticsearch {
-		store, err := search.OpenSQLite(t.Context(), filepath.Join(t.TempDir(), "store.db"), now)
+		store, err := search.OpenSQLite(t.Context(), filepath.Join(t.TempDir(), "store.db"), options)
 		require.NoError(t, err)
 		return store.Service
 	}
-	store, err := search.OpenElasticsearch(t.Context(), indices(t), now)
+	store, err := search.OpenElasticsearch(t.Context(), indices(t), options)
 	require.NoError(t, err)
-	return store.Service
+	return store
 }
 
 // indices returns settings with a new index prefix, whose indices are deleted when the test ends.

@@ -10,7 +10,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/services/search/internal/accounts"
+	"github.com/chronicle/chronicle/services/search/internal/accountstore"
 	"github.com/chronicle/chronicle/services/search/internal/store/storetest"
 )
 
@@ -30,17 +30,17 @@ func BenchmarkSharing(b *testing.B) {
 				var shares []*chroniclev1.Share
 				for i := range sessions {
 					uploads = append(uploads, prose.Log(fmt.Sprint("s", i), 5, 100))
-					shares = append(shares, &chroniclev1.Share{Owner: owner, SessionId: fmt.Sprint("s", i), Audience: accounts.OrgAudience, CreateTime: timestamppb.New(o.clock())})
+					shares = append(shares, &chroniclev1.Share{Owner: owner, SessionId: fmt.Sprint("s", i), Audience: accountstore.OrgAudience, CreateTime: timestamppb.New(o.clock())})
 				}
 				o.as(owner, member).put(uploads...)
-				require.NoError(b, o.accounts.Share(b.Context(), shares[:shared]...))
+				require.NoError(b, o.accountStore.Share(b.Context(), shares[:shared]...))
 			}
 			fill("reader", 2000, 0)
 			for i := range 50 {
 				fill(fmt.Sprint("colleague", i), 120, 100)
 			}
 			reader := o.made(o.as("reader", member), &chroniclev1.CreateTokenRequest{})
-			verifier := o.rules.Load().verifier
+			verifier := o.verifier
 
 			var personal, org, cached, uncached []time.Duration
 			measure := func(times *[]time.Duration, work func()) {
@@ -57,7 +57,7 @@ func BenchmarkSharing(b *testing.B) {
 				measure(&uncached, func() { must(verifier.Verify(b.Context(), reader.token)) })
 				measure(&cached, func() { must(verifier.Verify(b.Context(), reader.token)) })
 				measure(&personal, func() { must(reader.Search(reader.ctx, &chroniclev1.SearchRequest{Query: query})) })
-				measure(&org, func() { must(reader.Search(reader.ctx, &chroniclev1.SearchRequest{Query: query, Scope: scopeOrg})) })
+				measure(&org, func() { must(reader.Search(reader.ctx, &chroniclev1.SearchRequest{Query: query, Scope: "org"})) })
 			}
 			b.ReportMetric(median(personal), "personal-ms")
 			b.ReportMetric(median(org)/median(personal), "org/personal")

@@ -2,30 +2,34 @@ package search
 
 import (
 	"context"
-	"time"
+	"errors"
+	"fmt"
 
 	"github.com/chronicle/chronicle/internal/platform/config"
 	"github.com/chronicle/chronicle/services/search/internal/store/elastic"
 )
 
-// Elasticsearch is the service on a store that replicas share.
-type Elasticsearch struct {
-	*Service
-	cluster *elastic.Store
-}
-
-// OpenElasticsearch starts the service on a cluster, and creates its indices if need be.
-func OpenElasticsearch(ctx context.Context, settings config.Elasticsearch, now func() time.Time) (*Elasticsearch, error) {
+// OpenElasticsearch starts the service on a cluster that replicas share, and creates its indices if need be.
+func OpenElasticsearch(ctx context.Context, settings config.Elasticsearch, o Options) (*Service, error) {
 	cluster, err := elastic.Open(ctx, settings)
+	if err != nil {
+		return nil, fmt.Errorf("open Elasticsearch: %w", err)
+	}
+	s, err := newService(cluster, o)
 	if err != nil {
 		return nil, err
 	}
-	s := newService(cluster, cluster, now)
 	s.chores["finish interrupted writes"] = cluster.Sweep
 	s.chores["bring the index up to date"] = cluster.Migrate
 	s.chores["expunge erased text"] = cluster.Expunge
-	return &Elasticsearch{Service: s, cluster: cluster}, nil
+	return s, nil
 }
 
-// Rebuild indexes every stored session anew. Meanwhile reads go on, and writers are told to retry.
-func (s *Elasticsearch) Rebuild(ctx context.Context) error { return s.cluster.Rebuild(ctx) }
+// RebuildElasticsearch indexes every stored session anew. Meanwhile reads go on, and writers are told to retry.
+func RebuildElasticsearch(ctx context.Context, settings config.Elasticsearch) error {
+	cluster, err := elastic.Open(ctx, settings)
+	if err != nil {
+		return fmt.Errorf("open Elasticsearch: %w", err)
+	}
+	return errors.Join(cluster.Rebuild(ctx), cluster.Close())
+}

@@ -11,6 +11,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/services/search/internal/api/accounts"
 	"github.com/chronicle/chronicle/services/search/internal/store/storetest"
 )
 
@@ -33,7 +34,7 @@ func TestExportHasEverything(t *testing.T) {
 		rewound.Copy.AbandonedTurnHashes = rewound.GetCopy().GetTurnHashes()[1:]
 		uploads := []*chroniclev1.Upload{rewound, bulky("b")}
 		want := []string{"a 0", "a -1", "b 0", "b 1", "b 2", "b 3", "b 4"}
-		for i := range exportHeads {
+		for i := range accounts.ExportPageSessions {
 			uploads, want = append(uploads, session(fmt.Sprint("c", 100+i), "", "x")), append(want, fmt.Sprint("c", 100+i, " 0"))
 		}
 		alice.put(uploads...)
@@ -69,12 +70,12 @@ func TestErasure(t *testing.T) {
 		assert.EqualValues(t, 1, must(root.EraseUser(root.ctx, &chroniclev1.EraseUserRequest{User: "alice"})).GetSessions())
 		assert.Equal(t, []string{"bob/a"}, bob.found("quokka", "org"))
 		behind.put(session("late", "acme/shop", "quokka"))
-		o.wait(erasureTime / 2)
-		require.NoError(t, o.finishErasures(t.Context()))
+		o.wait(accounts.ErasureTime / 2)
+		require.NoError(t, o.accounts.FinishErasures(t.Context()))
 		assert.Equal(t, "the account is being erased", refusal(o.as("alice", member).me()))
 
-		o.wait(erasureTime)
-		require.NoError(t, o.finishErasures(t.Context()))
+		o.wait(accounts.ErasureTime)
+		require.NoError(t, o.accounts.FinishErasures(t.Context()))
 		assert.Equal(t, codes.Unauthenticated, code(alice.me()))
 		assert.Equal(t, codes.Unauthenticated, code(api.me()))
 		assert.Len(t, must(root.ListUsers(root.ctx, &chroniclev1.ListUsersRequest{})).GetUsers(), 2)
@@ -100,7 +101,7 @@ func TestRetention(t *testing.T) {
 		o.wait(31 * day)
 		var replicas errgroup.Group
 		for _, replica := range []*organisation{o, o.replica(), o.replica()} {
-			replicas.Go(func() error { return replica.applyRetention(t.Context()) })
+			replicas.Go(func() error { return replica.chores["apply retention"](t.Context()) })
 		}
 		require.NoError(t, replicas.Wait())
 		assert.Equal(t, []string{"alice/resumed"}, alice.found("fossil", ""))
@@ -111,7 +112,7 @@ func TestRetention(t *testing.T) {
 		assert.Equal(t, []string{"alice/resumed"}, alice.found("fossil", ""))
 
 		o.wait(10 * day)
-		require.NoError(t, o.applyRetention(t.Context()))
+		require.NoError(t, o.chores["apply retention"](t.Context()))
 		assert.Empty(t, root.audited(&chroniclev1.ListAuditEventsRequest{Action: "share"}))
 		assert.Contains(t, root.audited(&chroniclev1.ListAuditEventsRequest{Action: "expire"}), "expire alice")
 	})

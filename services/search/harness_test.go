@@ -19,6 +19,7 @@ import (
 	"github.com/chronicle/chronicle/internal/auth"
 	"github.com/chronicle/chronicle/internal/platform/config"
 	"github.com/chronicle/chronicle/internal/platform/rpc"
+	"github.com/chronicle/chronicle/internal/redact"
 	"github.com/chronicle/chronicle/services/search/internal/store/elastic/elastictest"
 	"github.com/chronicle/chronicle/services/search/internal/store/storetest"
 )
@@ -38,15 +39,17 @@ type organisation struct {
 	*Service
 	conn *grpc.ClientConn
 	// open starts another replica on the same store.
-	open     func(now func() time.Time) *Service
-	settings config.Auth
-	elapsed  *atomic.Int64
+	open      func(options Options) *Service
+	settings  config.Auth
+	insights  config.Insights
+	embedding config.Embedding
+	elapsed   *atomic.Int64
 }
 
 func onSQLite(t testing.TB) *organisation {
 	path := filepath.Join(t.TempDir(), "chronicle.db")
-	return newOrganisation(t, func(now func() time.Time) *Service {
-		s, err := OpenSQLite(t.Context(), path, now)
+	return newOrganisation(t, func(options Options) *Service {
+		s, err := OpenSQLite(t.Context(), path, options)
 		require.NoError(t, err)
 		return s.Service
 	})
@@ -54,10 +57,10 @@ func onSQLite(t testing.TB) *organisation {
 
 func onElasticsearch(t testing.TB) *organisation {
 	settings := elastictest.Settings(t)
-	return newOrganisation(t, func(now func() time.Time) *Service {
-		s, err := OpenElasticsearch(t.Context(), settings, now)
+	return newOrganisation(t, func(options Options) *Service {
+		s, err := OpenElasticsearch(t.Context(), settings, options)
 		require.NoError(t, err)
-		return s.Service
+		return s
 	})
 }
 
@@ -72,16 +75,16 @@ func onBothStores(t *testing.T, test func(*testing.T, *organisation)) {
 	}
 }
 
-func newOrganisation(t testing.TB, open func(now func() time.Time) *Service) *organisation {
-	o := &organisation{TB: t, open: open, settings: config.Auth{Secret: config.Secret(secret)}, elapsed: new(atomic.Int64)}
+func newOrganisation(t testing.TB, open func(options Options) *Service) *organisation {
+	o := &organisation{TB: t, open: open, settings: config.Auth{Secret: config.Secret(secret)}, insights: config.Default().Insights, elapsed: new(atomic.Int64)}
 	return o.replica()
 }
 
 // replica starts another server with the organisation's store, clock and present settings.
 func (o organisation) replica() *organisation {
-	o.Service = o.open(o.clock)
+	o.Service = o.open(Options{Auth: o.settings, Insights: o.insights, Embedding: o.embedding, Secrets: must(redact.New(nil)), Now: o.clock})
 	server := rpc.NewServer(rpc.ServerOptions{
-		Guard: auth.Guard{Verifier: o.Govern(o.settings), IngestCredential: ingestCredential}, Log: slog.New(slog.DiscardHandler),
+		Guard: auth.Guard{Verifier: o.Verifier(), IngestCredential: ingestCredential}, Log: slog.New(slog.DiscardHandler),
 	})
 	o.Register(server)
 	listener, conn, err := rpc.InMemory()

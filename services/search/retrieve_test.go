@@ -2,7 +2,6 @@ package search
 
 import (
 	"encoding/json"
-	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -12,32 +11,20 @@ import (
 	"github.com/stretchr/testify/require"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/auth"
 	"github.com/chronicle/chronicle/internal/platform/config"
-	"github.com/chronicle/chronicle/internal/platform/rpc"
-	"github.com/chronicle/chronicle/internal/redact"
 	"github.com/chronicle/chronicle/internal/testing/modeltest"
 )
 
-// A retriever is retrieval on an organisation's store, behind a server of its own.
+// A retriever is a replica with an embedding model.
 type retriever struct {
-	*Retrieval
+	*Service
 	remote chroniclev1.RetrievalServiceClient
 }
 
 func (o *organisation) retriever(settings config.Embedding) retriever {
-	r := NewRetrieval(o.Service, settings, must(redact.New(nil)))
-	server := rpc.NewServer(rpc.ServerOptions{Guard: auth.Guard{Verifier: o.Govern(o.settings)}, Log: slog.New(slog.DiscardHandler)})
-	r.Register(server)
-	listener, conn, err := rpc.InMemory()
-	require.NoError(o, err)
-	go server.Serve(listener) //nolint:errcheck // it returns only once it is stopped
-	o.Cleanup(func() {
-		conn.Close()
-		server.Stop()
-		r.Close()
-	})
-	return retriever{r, chroniclev1.NewRetrievalServiceClient(conn)}
+	o.embedding = settings
+	replica := o.replica()
+	return retriever{replica.Service, chroniclev1.NewRetrievalServiceClient(replica.conn)}
 }
 
 func (o *organisation) realRetriever() retriever {
@@ -89,7 +76,7 @@ func TestSharedSessionsAreRerankedByMeaning(t *testing.T) {
 		alice.put(session("db", "acme/shop", slowQuery), session("menu", "acme/shop", "Style the footer with a media query"), session("private", "acme/shop", slowQuery))
 		alice.share("db", "org")
 		alice.share("menu", "org")
-		require.NoError(t, r.index.KeepUp(t.Context()))
+		require.NoError(t, r.chores["embed turns"](t.Context()))
 
 		const topic = "sluggish database query"
 		require.Empty(t, r.related(bob, topic, "personal"))

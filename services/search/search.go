@@ -1,50 +1,131 @@
+// Package search is the service that owns the store: it writes, lists, ranks and counts, and
+// decides what each caller may see. Each of its gRPC services is a package under internal/api.
 package search
 
 import (
-	"cmp"
 	"context"
+	"errors"
+	"time"
+
+	"google.golang.org/grpc"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/services/search/internal/index/query"
-	"github.com/chronicle/chronicle/services/search/internal/index/snippet"
+	"github.com/chronicle/chronicle/internal/auth"
+	"github.com/chronicle/chronicle/internal/platform/config"
+	"github.com/chronicle/chronicle/internal/pricing"
+	"github.com/chronicle/chronicle/internal/redact"
+	"github.com/chronicle/chronicle/services/search/internal/access"
+	"github.com/chronicle/chronicle/services/search/internal/accountstore"
+	"github.com/chronicle/chronicle/services/search/internal/api/accounts"
+	"github.com/chronicle/chronicle/services/search/internal/api/retrieval"
+	"github.com/chronicle/chronicle/services/search/internal/api/sessions"
+	"github.com/chronicle/chronicle/services/search/internal/api/sharing"
+	"github.com/chronicle/chronicle/services/search/internal/api/spans"
+	"github.com/chronicle/chronicle/services/search/internal/api/teams"
+	"github.com/chronicle/chronicle/services/search/internal/api/writes"
+	"github.com/chronicle/chronicle/services/search/internal/model/embedding"
+	"github.com/chronicle/chronicle/services/search/internal/model/semantic"
+	"github.com/chronicle/chronicle/services/search/internal/retention"
+	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 
-const defaultHits = 10
-
-// Search implements SearchService.
-func (s *Service) Search(ctx context.Context, request *chroniclev1.SearchRequest) (*chroniclev1.SearchResponse, error) {
-	filter, err := s.filter(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	offset, err := decodeOffset(request.GetPageToken())
-	if err != nil {
-		return nil, err
-	}
-	q, err := query.Parse(request.GetQuery())
-	if err != nil {
-		return nil, invalid(err)
-	}
-	limit := int(cmp.Or(request.GetLimit(), defaultHits))
-	ranking, err := s.store.Search(ctx, q, filter, offset, limit)
-	if err != nil {
-		return nil, toStatus(err)
-	}
-
-	response := &chroniclev1.SearchResponse{Partial: ranking.Partial, Total: int32(ranking.Total)}
-	var read []*chroniclev1.Session
-	for _, found := range ranking.Hits {
-		read = append(read, found.Session)
-		hit := &chroniclev1.Hit{Matches: snippet.Matches(q, found.Session, found.Turns), Session: brief(found.Session)}
-		for i, clause := range q.Clauses {
-			if found.Clauses&(1<<i) == 0 {
-				hit.MissingWords = append(hit.MissingWords, clause.Text)
-			}
-		}
-		response.Hits = append(response.Hits, hit)
-	}
-	if offset+limit < ranking.Total {
-		response.NextPageToken = encodeToken(offset + limit)
-	}
-	return response, s.disclose(ctx, "search", read...)
+// Options is everything that the service needs besides its store.
+type Options struct {
+	// Auth is zero on a laptop, where the service is one person's: it makes no tokens and keeps everything.
+	Auth config.Auth
+	// Insights has the prices and the least size of a team, for teams' totals.
+	Insights config.Insights
+	// Embedding names the model, which is opened when it is first needed.
+	Embedding config.Embedding
+	Secrets   *redact.Filter
+	Now       func() time.Time
 }
+
+// Service is search's gRPC services on one store.
+type Service struct {
+	store        store.Store
+	accountStore *accountstore.Store
+	verifier     *auth.Cache
+	models       *embedding.Loader
+
+	sessions  *sessions.Service
+	writes    *writes.Service
+	spans     *spans.Service
+	retrieval *retrieval.Service
+	sharing   *sharing.Service
+	accounts  *accounts.Service
+	teams     *teams.Service
+
+	// chores is the background work that Maintain does, by name.
+	chores map[string]func(context.Context) error
+}
+
+// An engine keeps both sessions and the accounts' records.
+type engine interface {
+	store.Store
+	store.Records
+}
+
+// newService takes over an open engine, and closes it on failure.
+func newService(db engine, o Options) (*Service, error) {
+	prices, err := pricing.Load(o.Insights)
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	policy := retention.Policy{Now: o.Now}
+	if o.Auth.Enabled() {
+		policy.SessionDays, policy.AuditDays = o.Auth.RetentionDays, o.Auth.AuditRetentionDays
+	}
+	accountStore := accountstore.New(db, o.Now)
+	checker := access.NewChecker(db, accountStore, o.Now)
+	verifier := accounts.NewVerifier(accountStore, o.Auth, o.Now)
+	models := embedding.NewLoader(o.Embedding, o.Secrets)
+	index := semantic.New(db, models)
+	writer := writes.New(db, accountStore, policy)
+
+	s := &Service{
+		store: db, accountStore: accountStore, verifier: verifier, models: models,
+
+		sessions:  sessions.New(db, checker),
+		writes:    writer,
+		spans:     spans.New(db, writer, policy, o.Now),
+		retrieval: retrieval.New(index, checker, o.Secrets),
+		sharing:   sharing.New(db, accountStore, checker, o.Now),
+		accounts:  accounts.New(db, accountStore, verifier, o.Auth.OIDC, o.Now),
+		teams:     teams.New(db, accountStore, prices, o.Insights.MinTeamSize, policy, o.Now),
+	}
+	s.chores = map[string]func(context.Context) error{
+		"finish erasures":     s.accounts.FinishErasures,
+		"drop old spans":      s.spans.DropOld,
+		"forget old weeks":    s.teams.ForgetOldWeeks,
+		"embed turns":         index.KeepUp,
+		"drop unused vectors": index.Tidy,
+	}
+	if o.Auth.Enabled() {
+		s.chores["apply retention"] = func(ctx context.Context) error { return policy.Apply(ctx, db, accountStore) }
+	}
+	return s, nil
+}
+
+// Register adds the gRPC services to a server.
+func (s *Service) Register(server grpc.ServiceRegistrar) {
+	chroniclev1.RegisterSearchServiceServer(server, s.sessions)
+	chroniclev1.RegisterStoreServiceServer(server, s.writes)
+	chroniclev1.RegisterSpanStoreServiceServer(server, s.spans)
+	chroniclev1.RegisterRetrievalServiceServer(server, s.retrieval)
+	chroniclev1.RegisterSharingServiceServer(server, s.sharing)
+	chroniclev1.RegisterAccountServiceServer(server, s.accounts)
+	chroniclev1.RegisterTotalsServiceServer(server, s.teams)
+}
+
+// Verifier checks every kind of token against the accounts.
+func (s *Service) Verifier() auth.Verifier { return s.verifier }
+
+// WatchDownloads has a download of the embedding model report its bytes to progress.
+func (s *Service) WatchDownloads(progress func(done, total int64)) { s.models.Watch(progress) }
+
+// Ping reports whether the store can serve.
+func (s *Service) Ping(ctx context.Context) error { return s.store.Ping(ctx) }
+
+// Close releases the model and the store.
+func (s *Service) Close() error { return errors.Join(s.models.Close(), s.store.Close()) }

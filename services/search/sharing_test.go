@@ -61,7 +61,7 @@ func TestSharing(t *testing.T) {
 		alice.share("s-open", "org")
 		assert.Len(t, must(alice.DeleteShares(alice.ctx, &chroniclev1.DeleteSharesRequest{Repository: "shop"})).GetRemaining(), 1)
 
-		members, err := o.accounts.Members(t.Context(), "pay")
+		members, err := o.accountStore.Members(t.Context(), "pay")
 		require.NoError(t, err)
 		assert.Len(t, members, 2)
 	})

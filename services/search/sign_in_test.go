@@ -11,6 +11,7 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/auth/sso/ssotest"
+	"github.com/chronicle/chronicle/services/search/internal/api/accounts"
 )
 
 // withProvider returns a replica that trusts a provider, and a way to sign in there a minute later.
@@ -55,8 +56,8 @@ func TestAnAccountBelongsToOneSubject(t *testing.T) {
 		assert.Equal(t, history, as("third", "kim@example.com").found("ledger", ""))
 
 		must(o.beginErasure(t.Context(), "Kim@example.com"))
-		o.wait(2 * erasureTime)
-		require.NoError(t, o.finishErasures(t.Context()))
+		o.wait(2 * accounts.ErasureTime)
+		require.NoError(t, o.accounts.FinishErasures(t.Context()))
 		assert.Empty(t, as("fourth", "kim@example.com").found("ledger", ""), "erasure frees the name")
 	})
 }

@@ -77,7 +77,7 @@ func TestOldSpansAreDroppedAndThenRefused(t *testing.T) {
 	require.NoError(t, o.putSpans(alice, modelSpan("a", 0), stray))
 	for _, kept := range []int{1, 1, 0} {
 		o.wait(day * 3 / 4)
-		require.NoError(t, o.dropOldSpans(t.Context()))
+		require.NoError(t, o.spans.DropOld(t.Context()))
 		assert.Equal(t, kept, o.spansKept())
 	}
 	require.NoError(t, o.putSpans(alice, modelSpan("b", 2)))

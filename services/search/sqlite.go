@@ -2,7 +2,6 @@ package search
 
 import (
 	"context"
-	"time"
 
 	"github.com/chronicle/chronicle/services/search/internal/store"
 	"github.com/chronicle/chronicle/services/search/internal/store/sqlite"
@@ -18,26 +17,31 @@ type SQLite struct {
 }
 
 // OpenSQLite starts the service on the store at path, which it creates if need be.
-func OpenSQLite(ctx context.Context, path string, now func() time.Time) (*SQLite, error) {
+func OpenSQLite(ctx context.Context, path string, o Options) (*SQLite, error) {
 	file, err := sqlite.Open(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	return onFile(file, now), nil
+	return onFile(file, o)
 }
 
 // RebuildSQLite moves a damaged store aside, and starts the service on a new one that has what
 // could still be read. It returns where the damaged file is now.
-func RebuildSQLite(ctx context.Context, path string, now func() time.Time) (*SQLite, string, error) {
-	file, aside, err := sqlite.Rebuild(ctx, path, now())
+func RebuildSQLite(ctx context.Context, path string, o Options) (*SQLite, string, error) {
+	file, aside, err := sqlite.Rebuild(ctx, path, o.Now())
 	if err != nil {
 		return nil, aside, err
 	}
-	return onFile(file, now), aside, nil
+	s, err := onFile(file, o)
+	return s, aside, err
 }
 
-func onFile(file *sqlite.Store, now func() time.Time) *SQLite {
-	return &SQLite{Service: newService(file, file, now), file: file}
+func onFile(file *sqlite.Store, o Options) (*SQLite, error) {
+	s, err := newService(file, o)
+	if err != nil {
+		return nil, err
+	}
+	return &SQLite{Service: s, file: file}, nil
 }
 
 // StoreID identifies the database. One that was deleted or rebuilt has a new id.

@@ -12,7 +12,6 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/auth"
-	"github.com/chronicle/chronicle/internal/platform/config"
 	"github.com/chronicle/chronicle/services/search/internal/store/storetest"
 )
 
@@ -87,7 +86,8 @@ func TestWhoMayAskForWhichTotals(t *testing.T) {
 	weeks := must(o.teamReport(boss, &teamRequest{Until: "2030-01-01"})).GetPeriod()
 	assert.Equal(t, "2026-02-09 00:00:00 +0000 UTC 2026-03-09 00:00:00 +0000 UTC", fmt.Sprint(weeks.GetStartTime().AsTime(), weeks.GetEndTime().AsTime()))
 
-	require.NoError(t, o.SetTotals(config.Insights{MinTeamSize: 2}))
+	o.insights.MinTeamSize = 2
+	o = o.replica()
 	assert.Equal(t, "200 by 2 [x]=200", o.firstWeek(o.as("both", lead, "pay", "web"), "web"))
 }
 
@@ -200,16 +200,16 @@ func TestCommonTipsAreCountedErasedAndExpired(t *testing.T) {
 	assert.Equal(t, common.String(), tips().String(), "one person's tips have changed")
 
 	week := common.GetStartTime().AsTime()
-	must(o.beginErasure(t.Context(), "person0"))
-	assert.Len(t, must(o.accounts.Tips(t.Context(), week)), 4)
+	must(o.accounts.EraseUser(t.Context(), &chroniclev1.EraseUserRequest{User: "person0"}))
+	assert.Len(t, must(o.accountStore.Tips(t.Context(), week)), 4)
 
 	o.staff(1, 6, pay, "x")
 	o.settings.RetentionDays = 8
 	o = o.replica()
 	assert.Equal(t, "0 by 0 expired", o.firstWeek(o.with(boss.token), "pay"))
-	require.NoError(t, o.forgetOldWeeks(t.Context()))
-	assert.Empty(t, must(o.accounts.Tips(t.Context(), week)))
-	editions, showings, err := o.accounts.Editions(t.Context(), nil, nil, week, o.clock())
+	require.NoError(t, o.teams.ForgetOldWeeks(t.Context()))
+	assert.Empty(t, must(o.accountStore.Tips(t.Context(), week)))
+	editions, showings, err := o.accountStore.Editions(t.Context(), nil, nil, week, o.clock())
 	require.NoError(t, err)
 	assert.Empty(t, editions)
 	assert.Empty(t, showings)

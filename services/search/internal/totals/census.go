@@ -8,7 +8,7 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/auth"
-	"github.com/chronicle/chronicle/services/search/internal/accounts"
+	"github.com/chronicle/chronicle/services/search/internal/accountstore"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 
@@ -33,7 +33,7 @@ func NewCensus(users []*chroniclev1.User, groups []string, past *Archive) *Censu
 		person := hashOf(user.GetName())
 		bears := counted[person]
 		for _, group := range groups {
-			if group == accounts.OrgAudience || slices.ContainsFunc(user.GetTeams(), func(team string) bool { return accounts.TeamAudience(team) == group }) {
+			if group == accountstore.OrgAudience || slices.ContainsFunc(user.GetTeams(), func(team string) bool { return accountstore.TeamAudience(team) == group }) {
 				c.members[group], bears = append(c.members[group], person), true
 			}
 		}

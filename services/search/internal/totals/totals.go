@@ -16,7 +16,7 @@ import (
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/period"
 	"github.com/chronicle/chronicle/internal/pricing"
-	"github.com/chronicle/chronicle/services/search/internal/accounts"
+	"github.com/chronicle/chronicle/services/search/internal/accountstore"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 
@@ -38,8 +38,8 @@ func (q Query) LastWeek() time.Time { return q.Until.Add(-period.Week) }
 // Groups returns the groups that the report bears on, ending with its own. Administrators are taken
 // to have seen the organisation first, so that looking at a team never costs them that.
 func (q Query) Groups() []string {
-	if q.Group != accounts.OrgAudience && slices.Contains(q.Readers, Administrators) {
-		return []string{accounts.OrgAudience, q.Group}
+	if q.Group != accountstore.OrgAudience && slices.Contains(q.Readers, Administrators) {
+		return []string{accountstore.OrgAudience, q.Group}
 	}
 	return []string{q.Group}
 }
