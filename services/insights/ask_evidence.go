@@ -185,7 +185,7 @@ func (in *inquiry) appendSession(ctx context.Context, h history.History, session
 // appendTurns is like history.Reader, but keeps the start of each response.
 func (in *inquiry) appendTurns(h history.History, session *chroniclev1.Session, turns []*chroniclev1.Turn) history.History {
 	for _, turn := range turns {
-		turn.Response, turn.Checkpoints = strings.Clone(limits.Cut(turn.GetResponse(), keptResponse)), nil
+		turn.Response, turn.Checkpoints, turn.Messages = strings.Clone(limits.Cut(turn.GetResponse(), keptResponse)), nil, nil
 	}
 	if last := len(h) - 1; last >= 0 && h[last].GetSession().GetId() == session.GetId() && h[last].GetSession().GetOwner() == session.GetOwner() {
 		h[last].Turns = append(h[last].Turns, turns...)

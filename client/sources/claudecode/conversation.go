@@ -35,6 +35,7 @@ type conversation struct {
 	command *command
 	// userCommand is the last shell command that the person ran.
 	userCommand *chroniclev1.ToolCall
+	queue       queue
 	fork        fork
 	// subagents has the ids of those whose own logs are read, and repeated is the record inside the last progress record.
 	subagents map[string]bool
@@ -63,6 +64,8 @@ func (c *conversation) add(r *record) {
 			r.decodeContent(&s)
 			c.addTyped(r)
 		}
+	case "queue-operation":
+		c.queue.apply(r)
 	case "progress":
 		c.addProgress(r)
 	case "system":
@@ -122,11 +125,14 @@ func (c *conversation) addUser(r *record) {
 			if call := c.Tool(string(b.id)); call != nil {
 				finishTool(call, b)
 				takePatch(call, r.fields.Get("toolUseResult"))
+				c.addAnswered(call, b.text, r.fields.Get("toolUseResult"))
 			}
 		}
 	}
 	switch {
-	case results, len(r.blocks) == 0, r.is("isMeta"), c.bySubagent(r):
+	case len(r.blocks) == 0, r.is("isMeta"), c.bySubagent(r):
+	case results:
+		c.addBesideResults(r)
 	case r.is("isCompactSummary"):
 		c.Summarize(r.blocks[0].text)
 	default:
@@ -145,8 +151,8 @@ func (c *conversation) begin(r *record, text string, length int) {
 		c.Session.Id = extract.SessionID(name)
 	}
 	c.earlierCalls, c.calls = c.calls, map[string]*chroniclev1.ModelCall{}
+	c.flushPending()
 	c.Prompt(text, length)
-	c.command = nil
 	c.Turn().Mode = r.label("permissionMode")
 	c.Turn().Inherited = !c.isSubagent && c.fork.copied(c, r)
 }
@@ -161,6 +167,9 @@ func (c *conversation) addAssistant(r *record) {
 	}
 	if c.command != nil && !bySubagent {
 		c.answerCommand(r)
+	}
+	if !bySubagent {
+		c.flushPending()
 	}
 	if c.isSubagent && c.Prompts == 0 { // one that carries on from its parent's context has no prompt
 		c.begin(r, "", 0)

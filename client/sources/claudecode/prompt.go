@@ -3,6 +3,7 @@ package claudecode
 import (
 	"bytes"
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -34,10 +35,11 @@ func (c *conversation) addTyped(r *record) {
 	case starts("[Request interrupted"):
 		c.Abort()
 	case starts("<command-name>"), starts("<command-message>"):
+		c.flushPending()
 		c.command = &command{name: element(typed, "command-name").Head(limits.Line).Decode(), sent: c.Now().AsTime()}
 		c.command.arguments, c.command.length = extract.Text(element(typed, "command-args"), c.keep.Prompt)
 	case starts("<local-command-"):
-		c.command = nil
+		c.flushPending()
 	case starts("<bash-input>"):
 		c.userCommand = &chroniclev1.ToolCall{Name: "Bash", Kind: toolcall.Shell, ByUser: true}
 		c.userCommand.Command, _ = extract.Text(element(typed, "bash-input"), limits.Command)
@@ -47,8 +49,9 @@ func (c *conversation) addTyped(r *record) {
 			toolcall.Finish(c.userCommand, chroniclev1.ToolOutcome_TOOL_OUTCOME_UNSPECIFIED, element(typed, "bash-stdout"))
 			c.userCommand = nil
 		}
-	case starts("<task-notification>"), starts("<teammate-message"):
+	case isInjected(typed):
 	default:
+		c.queue.delivered(typed)
 		text, length := extract.Text(typed, c.keep.Prompt)
 		if strings.TrimSpace(text) == "" {
 			if text, length = "[Image]", len("[Image]"); images == 0 {
@@ -63,6 +66,22 @@ func (c *conversation) addTyped(r *record) {
 	}
 }
 
+// addBesideResults takes the words that the person sent along with a tool's result, as they may when they allow it.
+func (c *conversation) addBesideResults(r *record) {
+	for _, b := range r.blocks {
+		if text := withoutContext(b.text); string(b.kind) == "text" && !isInjected(text) && !bytes.HasPrefix(text, []byte("[Request interrupted")) {
+			c.queue.delivered(text)
+			c.Say(turns.Interjection, text)
+		}
+	}
+}
+
+// injected matches the start of a message in the person's name that is from a hook, a background task or another agent.
+// A teammate's may have a line of introduction.
+var injected = regexp.MustCompile(`^(?:<task-notification>|(?:[^\\]{0,200}(?:\\n)+)?<teammate-message|Operation stopped by hook|\w+(?::\w+)? hook (?:feedback|blocking error|success):)`)
+
+func isInjected(text rawjson.String) bool { return injected.Match(text.Head(512)) }
+
 // A command is a slash command.
 type command struct {
 	name, arguments string
@@ -70,17 +89,18 @@ type command struct {
 	sent            time.Time
 }
 
+func (c *command) line() string { return strings.TrimSpace(c.name + " " + c.arguments) }
+
 // answerCommand notes that a command went to the model. One with words of the person's own is a prompt. A
 // bare one, such as /commit, is a step of the turn before it, if there is one.
 func (c *conversation) answerCommand(r *record) {
 	sent, now := c.command, c.Now().AsTime()
 	if sent.arguments != "" || c.Prompts == 0 {
 		c.At(sent.sent)
-		text := strings.TrimSpace(sent.name + " " + sent.arguments)
-		c.begin(r, cmp.Or(text, "/"), utf8.RuneCountInString(sent.name)+min(sent.length, 1)+sent.length)
+		c.command = nil
+		c.begin(r, cmp.Or(sent.line(), "/"), utf8.RuneCountInString(sent.name)+min(sent.length, 1)+sent.length)
 		c.At(now)
 	}
-	c.command = nil
 	c.addSkill(strings.TrimPrefix(sent.name, "/"))
 }
 

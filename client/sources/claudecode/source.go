@@ -111,7 +111,7 @@ func reading(path string, isSubagent bool, keep sources.Keep) turns.Log {
 			calls: map[string]*chroniclev1.ModelCall{}, summaries: map[string]string{},
 		}
 		var r record
-		return turns.Parser{Decode: r.decode, Add: func() { c.add(&r) }}
+		return turns.Parser{Decode: r.decode, Add: func() { c.add(&r) }, End: c.sayPending}
 	}}
 	if !isSubagent {
 		log.Subagents = func() (logs []turns.Log) {

@@ -27,12 +27,19 @@ func (c *conversation) startTool(b block, bySubagent bool) {
 	case "Bash", "PowerShell":
 		call.Kind, call.Command = toolcall.Shell, extract.Command(b.input.Get("command"))
 	case "Glob", "Grep", "LS":
-		call.Kind = toolcall.Search
+		call.Kind, call.Target = toolcall.Search, extract.Command(b.input.First("pattern", "path"))
+	case "WebFetch", "WebSearch", "ToolSearch":
+		call.Target = extract.Command(b.input.First("url", "query"))
+	case askTool, planTool:
+		if !bySubagent {
+			c.addAsked(name, b.input)
+		}
 	case "Task", "Agent":
-		call.Kind = toolcall.Subagent
+		call.Kind, call.Target = toolcall.Subagent, extract.Command(b.input.Get("description"))
 		c.Turn().Subagents = turns.Append(c.Turn().Subagents, cmp.Or(extract.Label(b.input.Get("subagent_type")), "subagent"))
 	case "Skill":
-		c.addSkill(extract.Label(b.input.First("skill", "command")))
+		call.Target = extract.Label(b.input.First("skill", "command"))
+		c.addSkill(call.Target)
 	default:
 		if rest, ok := strings.CutPrefix(name, "mcp__"); ok {
 			server, _, _ := strings.Cut(rest, "__")

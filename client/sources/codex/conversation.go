@@ -69,6 +69,8 @@ type conversation struct {
 	// that wait for more of their output.
 	processes map[string]*chroniclev1.ToolCall
 	polls     map[*chroniclev1.ToolCall]string
+	// masked has the ids of the latest questions whose answers are typed unseen, as a password is.
+	masked []string
 }
 
 type pendingPrompt struct {
@@ -106,6 +108,11 @@ func (c *conversation) add(r *record) {
 	case "function_call", "custom_tool_call", "local_shell_call":
 		c.beginPending()
 		c.startTool(r)
+	case "web_search_call":
+		c.beginPending()
+		c.StartTool("", &chroniclev1.ToolCall{
+			Name: "web_search", Outcome: chroniclev1.ToolOutcome_TOOL_OUTCOME_SUCCEEDED, Target: extract.Command(r.payload.Get("action").First("query", "url")),
+		})
 	case "function_call_output", "custom_tool_call_output":
 		c.finishTool(r)
 	case "patch_apply_end":
@@ -154,11 +161,11 @@ func (c *conversation) addPrompt(kind string, raw rawjson.String) {
 	}
 }
 
-// request cuts off the list of open files that the editor extension puts before a prompt.
+// request cuts off the lists of files and tabs that the editor extension and the app put before a prompt, each under a heading.
 func request(raw rawjson.String) rawjson.String {
-	if bytes.HasPrefix(raw, []byte("# Context from my IDE")) {
-		if _, typed, ok := bytes.Cut(raw, []byte(`## My request for Codex:\n`)); ok {
-			return typed
+	if start := bytes.TrimLeft(bytes.TrimPrefix(raw, []byte(`\n`)), " "); bytes.HasPrefix(start, []byte("# ")) {
+		if _, typed, ok := bytes.Cut(raw, []byte(`## My request for Codex:`)); ok {
+			return bytes.TrimPrefix(bytes.TrimPrefix(typed, []byte(`\r`)), []byte(`\n`))
 		}
 	}
 	return raw
@@ -188,6 +195,8 @@ func (c *conversation) addItem(item rawjson.Value) {
 		c.addPrompt("item", firstText(item.Get("content")))
 	case "AgentMessage":
 		c.Reply(firstText(item.Get("content")))
+	case "Plan":
+		c.Say(turns.Plan, item.Get("text").Body())
 	case "FileChange":
 		c.addChanges(extract.Label(item.Get("id")), item.Get("changes"), string(item.Get("status").Body()) == "completed")
 	}

@@ -41,7 +41,9 @@ func (c *conversation) startTool(r *record) {
 	case "view_image", "read_file":
 		call = toolcall.OnFiles(name, toolcall.Read, extract.Label(arguments.First("path", "file_path")))
 	case "grep_files", "list_dir":
-		call.Kind = toolcall.Search
+		call.Kind, call.Target = toolcall.Search, extract.Command(arguments.First("pattern", "dir_path"))
+	case askTool:
+		c.addQuestions(arguments)
 	case "spawn_agent":
 		call.Kind = toolcall.Subagent
 		c.Turn().Subagents = turns.Append(c.Turn().Subagents, cmp.Or(extract.Label(arguments.Get("agent_type")), "subagent"))
@@ -82,6 +84,9 @@ func (c *conversation) finishTool(r *record) {
 	call := c.Tool(r.label("call_id"))
 	if call == nil {
 		return
+	}
+	if call.Name == askTool {
+		c.addAnswers(extract.Arguments(r.payload.Get("output")))
 	}
 	res := readResult(r.payload.Get("output"))
 	switch process, polled := c.polls[call]; {

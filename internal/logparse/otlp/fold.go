@@ -9,6 +9,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/session/conversation"
 	"github.com/chronicle/chronicle/internal/session/limits"
 	"github.com/chronicle/chronicle/internal/session/refs"
 	"github.com/chronicle/chronicle/internal/session/usage"
@@ -102,6 +103,7 @@ func (g *group) turn() *chroniclev1.Turn {
 	if !slices.ContainsFunc(g.members, func(n *node) bool { return n.Operation == callsModel && !n.aside }) {
 		turn.ModelCalls = append(totals, turn.ModelCalls...)
 	}
+	turn.Messages = g.messages(turn)
 	turn.Refs, turn.ChronicleOnly = found.List(), turn.ChronicleOnly && !didWork
 	bound(turn)
 	return turn
@@ -122,6 +124,34 @@ func addOwn(turn, part *chroniclev1.Turn, n *node) {
 	if part.Outcome != chroniclev1.TurnOutcome_TURN_OUTCOME_UNSPECIFIED || n.Operation == runsAgent {
 		turn.Outcome, turn.Error = part.Outcome, part.Error
 	}
+}
+
+// messages returns the turn's prompt, and then each different reply of the main agent's.
+func (g *group) messages(turn *chroniclev1.Turn) []*chroniclev1.Message {
+	var prompt, replies, summaries []*chroniclev1.Message
+	for _, n := range g.members {
+		if n.bySubagent || n.aside || slices.ContainsFunc(n.Part.ModelCalls, (*chroniclev1.ModelCall).GetCompaction) {
+			continue
+		}
+		for _, m := range conversation.Of(n.Part) {
+			switch m = proto.CloneOf(m); {
+			case m.Role == chroniclev1.MessageRole_MESSAGE_ROLE_USER:
+				if prompt == nil && n.Part.Prompt == turn.Prompt {
+					prompt = append(prompt, m)
+				}
+			case n.Operation == runsAgent: // it repeats its last call's reply
+				summaries = append(summaries, m)
+			default:
+				replies = append(replies, m)
+			}
+		}
+	}
+	all := slices.CompactFunc(slices.Concat(prompt, replies, summaries), func(a, b *chroniclev1.Message) bool { return a.Role == b.Role && a.Text == b.Text })
+	// Parts that were stored with only their previews make a turn that has only those.
+	if turn.FilterVersion != "" && !slices.ContainsFunc(g.members, func(n *node) bool { return len(n.Part.Messages) > 0 }) {
+		return nil
+	}
+	return first(all)
 }
 
 func modelCalls(part *chroniclev1.Turn, n *node) []*chroniclev1.ModelCall {

@@ -39,7 +39,7 @@ func OnFiles(name string, kind chroniclev1.ToolKind, paths ...string) *chronicle
 
 // MCP describes a call to an MCP server. Only GitHub's arguments are evidence.
 func MCP(name, server string, arguments rawjson.Value) *chroniclev1.ToolCall {
-	call := &chroniclev1.ToolCall{Name: name, Kind: chroniclev1.ToolKind_TOOL_KIND_MCP}
+	call := &chroniclev1.ToolCall{Name: name, Kind: chroniclev1.ToolKind_TOOL_KIND_MCP, Target: extract.Command(arguments.First("query", "url"))}
 	if strings.Contains(strings.ToLower(server), "github") {
 		call.Evidence = &chroniclev1.Evidence{Arguments: extract.ScalarArguments(arguments)}
 	}

@@ -50,6 +50,10 @@ func MatchLabel(match *chroniclev1.Match) string {
 	case chroniclev1.MatchField_MATCH_FIELD_TITLE, chroniclev1.MatchField_MATCH_FIELD_BRANCH, chroniclev1.MatchField_MATCH_FIELD_REPOSITORY:
 		return field
 	default:
+		// Most turns are a prompt and a response, which need no numbers.
+		if match.GetMessageIndex() > 1 {
+			field = "message " + Number(match.GetMessageIndex()+1)
+		}
 		return "turn " + Number(match.GetTurnIndex()+1) + " " + field
 	}
 }

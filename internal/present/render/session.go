@@ -35,36 +35,6 @@ func (p Printer) sessionFacts(s *chroniclev1.Session) []fact {
 	return append(facts, fact{"Resume", cmp.Or(s.GetResumeCommand(), s.GetResumeHint())})
 }
 
-func turnFacts(turn *chroniclev1.Turn) []fact {
-	facts := []fact{{"edited", Some(Paths(turn.GetFiles(), true), listed)}}
-	var commands []fact
-	for _, call := range turn.GetToolCalls() {
-		switch {
-		case call.GetCommand() == "":
-		case call.GetOutcome() == chroniclev1.ToolOutcome_TOOL_OUTCOME_FAILED:
-			commands = append(commands, fact{"failed", join(" → ", call.GetCommand(), call.GetErrorLine())})
-		default:
-			commands = append(commands, fact{"ran", call.GetCommand()})
-		}
-	}
-	if earlier := len(commands) - listed; earlier > 1 {
-		commands = append([]fact{{"ran", Count(earlier, "earlier command")}}, commands[earlier:]...)
-	}
-	facts = append(facts, commands...)
-	for _, checkpoint := range turn.GetCheckpoints() {
-		facts = append(facts, fact{"compacted", cmp.Or(checkpoint.GetTitle(), "the context")})
-	}
-	return append(facts, fact{"ended", Outcome(turn)})
-}
-
-func (p Printer) turnHeading(turn *chroniclev1.Turn) string {
-	var tools string
-	if n := len(turn.GetToolCalls()); n > 0 {
-		tools = Count(n, "tool call")
-	}
-	return Join(p.When(turn.GetTime().AsTime()), tools, Usage(turn.GetUsage()))
-}
-
 // Session writes what is known of a session as a whole.
 func (p Printer) Session(s *chroniclev1.Session) {
 	p.Printf("%s\n", p.Paint(Bold, Line(s.GetTitle())))
@@ -75,41 +45,10 @@ func (p Printer) Session(s *chroniclev1.Session) {
 	}
 }
 
-// Turn writes one turn of a session.
-func (p Printer) Turn(turn *chroniclev1.Turn) {
-	indent := func(prefix, text, note string) {
-		for line := range strings.Lines(strings.TrimSpace(Text(text))) {
-			p.Printf("%s", strings.TrimRight(prefix+line, " \n"))
-		}
-		if note != "" {
-			p.Printf("%s%s", prefix, p.Paint(Dim, note))
-		}
-	}
-	p.Printf("\n%s  %s", p.Paint(Bold, "Turn "+Number(turn.GetIndex()+1)), p.Paint(Dim, p.turnHeading(turn)))
-	indent(p.Paint(Cyan, ">")+" ", turn.GetPrompt(), CutNote(turn.GetPrompt(), turn.GetPromptLength()))
-	for _, f := range turnFacts(turn) {
-		if f.value != "" {
-			p.Printf("  %s", p.Paint(Dim, p.fit(f.label+": "+Line(f.value), 2)))
-		}
-	}
-	indent("  ", turn.GetResponse(), CutNote(turn.GetResponse(), turn.GetResponseLength()))
-}
-
 // MarkdownSession is like Session, in Markdown.
 func (p Printer) MarkdownSession(s *chroniclev1.Session) {
 	p.Printf("# %s\n", Markdown(s.GetTitle()))
 	p.markdownFacts(p.sessionFacts(s), Markdown)
-}
-
-// MarkdownTurn is like Turn, in Markdown. Prompts and responses are in code blocks, where no
-// link, image or tag of theirs takes effect.
-func (p Printer) MarkdownTurn(turn *chroniclev1.Turn) {
-	p.Printf("## Turn %s\n\n%s\n", Number(turn.GetIndex()+1), p.turnHeading(turn))
-	p.Printf("**Prompt**\n\n%s\n", MarkdownBlock(join("\n", turn.GetPrompt(), CutNote(turn.GetPrompt(), turn.GetPromptLength()))))
-	p.markdownFacts(turnFacts(turn), MarkdownCode)
-	if turn.GetResponse() != "" {
-		p.Printf("**Response**\n\n%s\n", MarkdownBlock(join("\n", turn.GetResponse(), CutNote(turn.GetResponse(), turn.GetResponseLength()))))
-	}
 }
 
 func (p Printer) markdownFacts(facts []fact, escape func(string) string) {

@@ -8,13 +8,11 @@ import (
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/logparse/extract"
 	"github.com/chronicle/chronicle/internal/logparse/rawjson"
+	"github.com/chronicle/chronicle/internal/session/conversation"
 	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
-const (
-	person = chroniclev1.MessageRole_MESSAGE_ROLE_USER
-	agent  = chroniclev1.MessageRole_MESSAGE_ROLE_AGENT
-)
+const person = conversation.Person
 
 // The kinds of message, by shorter names.
 const (
@@ -34,7 +32,7 @@ func (b *Builder) Reply(raw rawjson.String) {
 		if t.Outcome == chroniclev1.TurnOutcome_TURN_OUTCOME_FAILED { // the agent recovered
 			t.Outcome, t.Error = chroniclev1.TurnOutcome_TURN_OUTCOME_UNSPECIFIED, ""
 		}
-		b.addMessage(agent, chroniclev1.MessageKind_MESSAGE_KIND_UNSPECIFIED, text, length)
+		b.addMessage(conversation.Agent, chroniclev1.MessageKind_MESSAGE_KIND_UNSPECIFIED, text, length)
 	}
 }
 
@@ -43,7 +41,7 @@ func (b *Builder) Reply(raw rawjson.String) {
 func (b *Builder) Say(kind chroniclev1.MessageKind, raw rawjson.String) {
 	role, keep := person, b.keep.Prompt
 	if kind == Question || kind == Plan {
-		role, keep = agent, b.keep.Response
+		role, keep = conversation.Agent, b.keep.Response
 	}
 	text, length := extract.Text(raw, keep)
 	b.addMessage(role, kind, text, length)

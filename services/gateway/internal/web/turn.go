@@ -9,17 +9,29 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/present/render"
+	"github.com/chronicle/chronicle/internal/session/conversation"
 )
 
 type turnView struct {
 	Number           string
 	Details, Outcome string
-	Prompt, Response template.HTML
+	// Prompt is the message that began the turn, if it has one, and Messages are the others.
+	Prompt   *messageView
+	Messages []messageView
 	// Work sums up the tool calls, and Failures counts those that failed.
 	Work, Failures string
 	Calls          few[callView]
 	Checkpoints    []*chroniclev1.Checkpoint
 }
+
+type messageView struct {
+	// Anchor is its place on the page, which a search hit links to.
+	Anchor, Label string
+	ByPerson      bool
+	Text          template.HTML
+}
+
+func messageAnchor(turn, message int32) string { return fmt.Sprintf("turn-%d-%d", turn+1, message+1) }
 
 // A callView is a tool call, and how many times it was made in a row.
 type callView struct {
@@ -33,7 +45,14 @@ func (v *visit) turnOf(turn *chroniclev1.Turn) turnView {
 	t := turnView{
 		Number: strconv.Itoa(int(turn.GetIndex()) + 1), Outcome: render.Line(render.Outcome(turn)), Checkpoints: turn.GetCheckpoints(),
 		Details: render.Join(v.When(turn.GetTime().AsTime()), render.Usage(turn.GetUsage())),
-		Prompt:  kept(turn.GetPrompt(), turn.GetPromptLength()), Response: kept(turn.GetResponse(), turn.GetResponseLength()),
+	}
+	for i, m := range conversation.Of(turn) {
+		t.Messages = append(t.Messages, messageView{
+			Anchor: messageAnchor(turn.GetIndex(), int32(i)), Label: render.MessageLabel(m), ByPerson: m.GetRole() == conversation.Person, Text: kept(m.GetText(), m.GetLength()),
+		})
+	}
+	if len(t.Messages) > 0 && t.Messages[0].ByPerson {
+		t.Prompt, t.Messages = &t.Messages[0], t.Messages[1:]
 	}
 	if turn.GetInherited() {
 		t.Details = render.Join(t.Details, "inherited from the session that this one forked")
@@ -45,7 +64,7 @@ func (v *visit) turnOf(turn *chroniclev1.Turn) turnView {
 			failed++
 		}
 		facts := callFacts{
-			Name: render.Line(call.GetName()), Target: render.Line(cmp.Or(call.GetCommand(), render.Some(call.GetFiles(), 5))),
+			Name: render.Line(call.GetName()), Target: render.Line(cmp.Or(call.GetCommand(), call.GetTarget(), render.Some(call.GetFiles(), 5))),
 			Outcome: word(call.GetOutcome(), "TOOL_OUTCOME_"), Error: render.Line(call.GetErrorLine()),
 		}
 		if last := len(calls) - 1; last >= 0 && calls[last].callFacts == facts {

@@ -72,7 +72,7 @@ func (f Filter) Copy(c *chroniclev1.Copy) int32 {
 // Turn filters a turn, and drops its evidence.
 func (f Filter) Turn(t *chroniclev1.Turn) int32 {
 	p := pass{secrets: f.Secrets}
-	f.conversation(&p, t)
+	f.messages(&p, t)
 	t.Index, t.Workspace, t.EndTime, t.FilterVersion = 0, nil, valid(t.GetEndTime()), f.Version()
 	t.ToolDefinitionTokens = max(0, t.GetToolDefinitionTokens())
 	p.labels(&t.Repository, &t.Branch, &t.Mode, &t.Error)

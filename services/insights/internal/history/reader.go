@@ -1,6 +1,9 @@
 package history
 
-import chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+import (
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/session/conversation"
+)
 
 // A Sift is given each whole session as soon as it has been read. It may cut the session down, and
 // reports whether to keep it.
@@ -30,6 +33,7 @@ func (r *Reader) Add(page []*chroniclev1.SessionTurns) {
 	for _, part := range page {
 		for _, turn := range part.GetTurns() {
 			turn.Response, turn.Checkpoints, turn.Files, turn.Usage, turn.FilterVersion = "", nil, nil, nil, ""
+			conversation.KeepPreviews(turn)
 			for _, call := range turn.GetModelCalls() {
 				call.Id = ""
 			}

@@ -7,6 +7,7 @@ import (
 	"path"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/session/conversation"
 	"github.com/chronicle/chronicle/internal/session/refs"
 	"github.com/chronicle/chronicle/services/search/internal/index/analysis"
 )
@@ -21,6 +22,8 @@ type Passage struct {
 	Label string
 	// Made is true for a file that was edited or a reference that was created, which ranks higher.
 	Made bool
+	// Message is the index of the message that it is, if it is one.
+	Message *int32
 }
 
 // Passages returns what is searchable in a turn, in the order in which people want to see it.
@@ -32,7 +35,18 @@ func Passages(turn *chroniclev1.Turn) iter.Seq[Passage] {
 		}
 		text := func(field chroniclev1.MatchField, text string) { add(Passage{Field: field, Text: text}) }
 
-		text(chroniclev1.MatchField_MATCH_FIELD_PROMPT, turn.GetPrompt())
+		said := func(role chroniclev1.MessageRole, field chroniclev1.MatchField) {
+			for i, message := range conversation.Of(turn) {
+				if p := (Passage{Field: field, Text: message.GetText()}); message.GetRole() == role {
+					if len(turn.GetMessages()) > 0 {
+						p.Message = new(int32(i))
+					}
+					add(p)
+				}
+			}
+		}
+
+		said(conversation.Person, chroniclev1.MatchField_MATCH_FIELD_PROMPT)
 		for _, ref := range turn.GetRefs() {
 			add(refPassage(ref))
 		}
@@ -46,13 +60,16 @@ func Passages(turn *chroniclev1.Turn) iter.Seq[Passage] {
 		for line := range distinct(turn.GetToolCalls(), (*chroniclev1.ToolCall).GetErrorLine) {
 			text(chroniclev1.MatchField_MATCH_FIELD_ERROR, line)
 		}
-		text(chroniclev1.MatchField_MATCH_FIELD_RESPONSE, turn.GetResponse())
+		said(conversation.Agent, chroniclev1.MatchField_MATCH_FIELD_RESPONSE)
 		for _, checkpoint := range turn.GetCheckpoints() {
 			text(chroniclev1.MatchField_MATCH_FIELD_CHECKPOINT, checkpoint.GetTitle())
 			text(chroniclev1.MatchField_MATCH_FIELD_CHECKPOINT, checkpoint.GetSummary())
 		}
 		for command := range distinct(turn.GetToolCalls(), (*chroniclev1.ToolCall).GetCommand) {
 			text(chroniclev1.MatchField_MATCH_FIELD_COMMAND, command)
+		}
+		for target := range distinct(turn.GetToolCalls(), (*chroniclev1.ToolCall).GetTarget) {
+			text(chroniclev1.MatchField_MATCH_FIELD_COMMAND, target)
 		}
 		for name := range distinct(turn.GetAttachments(), (*chroniclev1.Attachment).GetName) {
 			text(chroniclev1.MatchField_MATCH_FIELD_FILE, name)

@@ -22,6 +22,7 @@ type span struct {
 type candidate struct {
 	field   chroniclev1.MatchField
 	turn    *chroniclev1.Turn
+	message *int32
 	text    string
 	spans   []span
 	clauses uint64
@@ -40,7 +41,7 @@ func Matches(q query.Query, session *chroniclev1.Session, turns []*chroniclev1.T
 			break
 		}
 		shown |= best.clauses
-		match := &chroniclev1.Match{Field: best.field, TurnIndex: best.turn.GetIndex(), Time: best.turn.GetTime()}
+		match := &chroniclev1.Match{Field: best.field, TurnIndex: best.turn.GetIndex(), Time: best.turn.GetTime(), MessageIndex: best.message}
 		match.Snippet, match.Highlights = cut(best.text, best.spans)
 		matches = append(matches, match)
 	}
@@ -88,7 +89,7 @@ func initialsOf(q query.Query) *analysis.Initials {
 }
 
 func match(tokens analysis.Tokens, q query.Query, p document.Passage) candidate {
-	c := candidate{field: p.Field, text: p.Text}
+	c := candidate{field: p.Field, message: p.Message, text: p.Text}
 	tagged, offset := len(p.Text), 0
 	if p.Label != "" {
 		c.text, tagged, offset = p.Label+" "+p.Text, len(p.Label), len(p.Label)+1
