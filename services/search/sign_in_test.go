@@ -55,7 +55,7 @@ func TestAnAccountBelongsToOneSubject(t *testing.T) {
 		require.Equal(t, codes.OK, rebind("Kim@example.com", ""))
 		assert.Equal(t, history, as("third", "kim@example.com").found("ledger", ""))
 
-		must(o.beginErasure(t.Context(), "Kim@example.com"))
+		must(o.accounts.EraseUser(t.Context(), &chroniclev1.EraseUserRequest{User: "Kim@example.com"}))
 		o.wait(2 * accounts.ErasureTime)
 		require.NoError(t, o.accounts.FinishErasures(t.Context()))
 		assert.Empty(t, as("fourth", "kim@example.com").found("ledger", ""), "erasure frees the name")

@@ -168,7 +168,7 @@ func TestOnePersonChangesNoReportedFigure(t *testing.T) {
 		assert.Equal(t, unchanged, o.firstWeek(boss, "pay"), "one has synced more")
 		o.staff(1, 5, pay)
 		assert.Equal(t, unchanged, o.firstWeek(boss, "pay"), "five have changed, but only one has spent")
-		must(o.beginErasure(t.Context(), "person8"))
+		must(o.accounts.EraseUser(t.Context(), &chroniclev1.EraseUserRequest{User: "person8"}))
 		assert.Equal(t, unchanged, o.replica().firstWeek(o.as("other boss", lead, "pay"), "pay"), "one is erased")
 		o.staff(1, 5, pay, "y")
 		assert.Equal(t, "1300 by 8 [x]=780 [y]=520 []=0", o.firstWeek(boss, "pay"))
