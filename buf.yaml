@@ -7,3 +7,7 @@ lint:
   use: [STANDARD, COMMENTS]
 breaking:
   use: [FILE]
+  # What is stored is binary, and no part of the API, so its fields may be renamed.
+  ignore_only:
+    FIELD_SAME_NAME: [proto/chronicle/storage]
+    FIELD_SAME_JSON_NAME: [proto/chronicle/storage]

@@ -94,8 +94,8 @@ func printReindexed(p render.Printer, done laptop.Reindexed) {
 	if done.Pruned > 0 {
 		p.Printf("Dropped %s with no log.", render.Count(done.Pruned, "session"))
 	}
-	if done.Spared > 0 {
-		p.Printf("Kept the last copy of %s that no account has; --prune --yes drops such sessions too.", render.Count(done.Spared, "session"))
+	if done.Kept > 0 {
+		p.Printf("Kept the last copy of %s that no account has; --prune --yes drops such sessions too.", render.Count(done.Kept, "session"))
 	} else if len(done.Orphans) > 0 {
 		p.Printf("Kept %s with no log any more; --prune drops such sessions.", render.Count(len(done.Orphans), "session"))
 	}

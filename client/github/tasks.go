@@ -37,11 +37,11 @@ func (t tasks) Read(ctx context.Context, _ sources.Log, keep sources.Keep, sink 
 			if err != nil {
 				return explain(err)
 			}
-			stamp := fmt.Sprint(listed.GetUpdatedAt(), listed.State, listed.GetSessionCount())
+			revision := fmt.Sprint(listed.GetUpdatedAt(), listed.State, listed.GetSessionCount())
 			if listed.State == "in_progress" { // its log grows whether or not the task changes
-				stamp = t.now().String()
+				revision = t.now().String()
 			}
-			err := sources.IfChanged(sink, extract.SessionID(listed.ID), stamp, func() error {
+			err := sources.IfChanged(sink, extract.SessionID(listed.ID), revision, func() error {
 				task, err := r.fetch(ctx, listed.ID)
 				if err != nil {
 					return err

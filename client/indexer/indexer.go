@@ -83,9 +83,9 @@ type Problem struct {
 
 // A job is a log and its reader.
 type job struct {
-	source sources.Reader
-	log    sources.Log
-	stamp  uint64
+	source     sources.Reader
+	log        sources.Log
+	statDigest uint64
 	// known is what the manifest said of the log, unless all of it is to be sent again.
 	known *entry
 }
@@ -105,12 +105,12 @@ func (x *Indexer) Run(ctx context.Context, o Options) (Report, error) {
 	}
 	found := make(map[string]bool, len(jobs))
 	for i, j := range jobs {
-		found[j.log.Path], jobs[i].stamp = true, x.stamp(j.source, j.log)
+		found[j.log.Path], jobs[i].statDigest = true, x.statDigest(j.source, j.log)
 	}
 	m := <-loaded
 	jobs = slices.DeleteFunc(jobs, func(j job) bool {
 		e := m.Logs[j.log.Path]
-		return e != nil && e.Stamp == j.stamp && !o.Force && (!o.Retry || !e.Failed)
+		return e != nil && e.StatDigest == j.statDigest && !o.Force && (!o.Retry || !e.Failed)
 	})
 	for i, j := range jobs {
 		if !o.Force {

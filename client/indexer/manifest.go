@@ -20,12 +20,12 @@ type manifest struct {
 
 // An entry is one log, as it was when it was last read.
 type entry struct {
-	Source string `json:"source"`
-	Stamp  uint64 `json:"stamp"`
+	Source     string `json:"source"`
+	StatDigest uint64 `json:"stamp"`
 	// Sessions has the end time of each session in the log, in Unix milliseconds.
 	Sessions map[string]int64 `json:"sessions,omitempty"`
-	// Stamps has the stamp of each session, in a log that gives them one.
-	Stamps map[string]uint32 `json:"stamps,omitempty"`
+	// Revisions has a hash of the revision of each session, in a log that gives them one.
+	Revisions map[string]uint32 `json:"stamps,omitempty"`
 	// Problem is why some or all of the log was not imported, and Failed is true if all.
 	Problem string `json:"problem,omitempty"`
 	Failed  bool   `json:"failed,omitempty"`
@@ -42,7 +42,7 @@ func (x *Indexer) loadFrom(path string) *manifest {
 		if e == nil {
 			delete(m.Logs, path)
 		} else if m.Store != x.StoreID {
-			e.Stamp, e.Stamps = 0, nil
+			e.StatDigest, e.Revisions = 0, nil
 		}
 	}
 	m.Store = x.StoreID
@@ -52,14 +52,14 @@ func (x *Indexer) loadFrom(path string) *manifest {
 // version goes up whenever the indexer itself would take more from the same log.
 const version = 1
 
-// stamp changes whenever reading the log again could give another result.
-func (x *Indexer) stamp(source sources.Reader, log sources.Log) uint64 {
+// statDigest changes whenever reading the log again could give another result.
+func (x *Indexer) statDigest(source sources.Reader, log sources.Log) uint64 {
 	facts := []int64{version, int64(source.Version()), int64(x.Keep.Prompt), int64(x.Keep.Response)}
-	return Stamp(append([]string{log.Path}, log.Companions...), facts...)
+	return StatDigest(append([]string{log.Path}, log.Companions...), facts...)
 }
 
-// Stamp digests the size, time and mode of files, which need not exist, and any other facts. It is never zero.
-func Stamp(paths []string, facts ...int64) uint64 {
+// StatDigest digests the size, time and mode of files, which need not exist, and any other facts. It is never zero.
+func StatDigest(paths []string, facts ...int64) uint64 {
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil {
 			facts = append(facts, info.Size(), info.ModTime().UnixNano(), int64(info.Mode()))

@@ -29,9 +29,9 @@ type reading struct {
 	run *run
 	ctx context.Context
 
-	open     map[string]*draft
-	sessions map[string]int64
-	stamps   map[string]uint32
+	open      map[string]*draft
+	sessions  map[string]int64
+	revisions map[string]uint32
 	// tail is set if the log is being followed.
 	tail    *tail
 	damaged int
@@ -76,22 +76,22 @@ func (r *reading) read() error {
 }
 
 // Unchanged implements sources.Memory.
-func (r *reading) Unchanged(id, stamp string) bool {
-	if r.known == nil || r.known.Stamps[id] != r.digest(stamp) {
+func (r *reading) Unchanged(id, revision string) bool {
+	if r.known == nil || r.known.Revisions[id] != r.digest(revision) {
 		return false
 	}
 	if end, ok := r.known.Sessions[id]; ok {
 		r.sessions[id] = end
 	}
-	r.Remember(id, stamp)
+	r.Remember(id, revision)
 	return true
 }
 
 // Remember implements sources.Memory.
-func (r *reading) Remember(id, stamp string) { r.stamps[id] = r.digest(stamp) }
+func (r *reading) Remember(id, revision string) { r.revisions[id] = r.digest(revision) }
 
-func (r *reading) digest(stamp string) uint32 {
-	return uint32(xxhash.Sum64String(fmt.Sprint(version, r.source.Version(), r.run.Keep, stamp))) | 1
+func (r *reading) digest(revision string) uint32 {
+	return uint32(xxhash.Sum64String(fmt.Sprint(version, r.source.Version(), r.run.Keep, revision))) | 1
 }
 
 func (r *reading) draft(id string) *draft {
@@ -194,10 +194,10 @@ func (r *reading) entry() *entry {
 		faults = append(faults, fmt.Sprintf("and %d more", more))
 	}
 	if len(r.rejected) > 0 {
-		clear(r.stamps) // or the refusal would be forgotten
+		clear(r.revisions) // or the refusal would be forgotten
 	}
 	if r.failure != nil {
 		faults = []string{problemOf(r.log.Path, r.failure).Cause}
 	}
-	return &entry{Source: r.source.Name(), Stamp: r.stamp, Sessions: r.sessions, Stamps: r.stamps, Problem: strings.Join(faults, "; "), Failed: r.failure != nil}
+	return &entry{Source: r.source.Name(), StatDigest: r.statDigest, Sessions: r.sessions, Revisions: r.revisions, Problem: strings.Join(faults, "; "), Failed: r.failure != nil}
 }

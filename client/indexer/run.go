@@ -74,7 +74,7 @@ func (r *run) pass(ctx context.Context, jobs []job, readers int) error {
 }
 
 func (r *run) read(ctx context.Context, j job) error {
-	sink := &reading{job: j, run: r, ctx: ctx, open: map[string]*draft{}, sessions: map[string]int64{}, stamps: map[string]uint32{}, waiting: 1}
+	sink := &reading{job: j, run: r, ctx: ctx, open: map[string]*draft{}, sessions: map[string]int64{}, revisions: map[string]uint32{}, waiting: 1}
 	err := sink.read()
 	if failed, ok := errors.AsType[storeError](err); ok {
 		return failed.error
@@ -149,7 +149,7 @@ func (r *run) settle(log *reading) {
 	e := log.entry()
 	// What a log once gave stays in the store, whatever became of the log.
 	if old := r.manifest.Logs[log.log.Path]; old != nil && e.Failed {
-		e.Sessions, e.Stamps = union(old.Sessions, e.Sessions), union(old.Stamps, e.Stamps)
+		e.Sessions, e.Revisions = union(old.Sessions, e.Sessions), union(old.Revisions, e.Revisions)
 	}
 	r.manifest.Logs[log.log.Path] = e
 	if r.done++; r.progress != nil {

@@ -51,6 +51,6 @@ func (l *Laptop) readGit(ctx context.Context, o tracker.Options) bool {
 
 // forgetDeleted drops the fingerprints of the sessions that were deleted since it last ran, by whatever means.
 func (l *Laptop) forgetDeleted(ctx context.Context) error {
-	stamp := indexer.Stamp([]string{host.StorePath(l.Settings.Home) + ".deleted"})
-	return l.tracker.KeepOnly(ctx, strconv.FormatUint(stamp, 36), l.stored)
+	digest := indexer.StatDigest([]string{host.StorePath(l.Settings.Home) + ".deleted"})
+	return l.tracker.KeepOnly(ctx, strconv.FormatUint(digest, 36), l.stored)
 }

@@ -30,8 +30,8 @@ type ReindexOptions struct {
 type Reindexed struct {
 	indexer.Report
 	Before, After *chroniclev1.GetStatsResponse
-	// Pruned is the number of sessions dropped, and Spared the number of Orphans kept because they are nowhere else.
-	Pruned, Spared int
+	// Pruned is the number of sessions dropped, and Kept the number of Orphans kept because they are nowhere else.
+	Pruned, Kept int
 	// Repair is set if the store was damaged.
 	Repair *Repair
 }
@@ -83,16 +83,16 @@ func Reindex(ctx context.Context, o Options, r ReindexOptions) (l *Laptop, done 
 // openChecked reads the whole store, unless the file is as it was when that last found no fault.
 func openChecked(ctx context.Context, o Options, force bool) (*Laptop, error) {
 	store, record := host.StorePath(o.Settings.Home), filepath.Join(o.Settings.Home, "checked.json")
-	stamp := indexer.Stamp([]string{store, store + "-wal"})
+	digest := indexer.StatDigest([]string{store, store + "-wal"})
 	l, err := Open(ctx, o)
 	var checked uint64
-	if err != nil || !force && statefile.Load(record, &checked) == nil && checked == stamp {
+	if err != nil || !force && statefile.Load(record, &checked) == nil && checked == digest {
 		return l, err
 	}
 	if err := l.services.Check(ctx); err != nil {
 		return l, err
 	}
-	return l, statefile.Save(record, stamp)
+	return l, statefile.Save(record, digest)
 }
 
 func (l *Laptop) reindex(ctx context.Context, r ReindexOptions) (done Reindexed, err error) {
@@ -127,7 +127,7 @@ func (l *Laptop) prune(ctx context.Context, r ReindexOptions, done *Reindexed) e
 	if len(done.Orphans) > 0 && r.MayLose != nil && r.MayLose(len(done.Orphans)) {
 		done.Orphans, onlyHere = nil, nil
 	}
-	done.Spared = len(done.Orphans)
+	done.Kept = len(done.Orphans)
 	done.Pruned, err = l.indexer.Prune(ctx, onlyHere)
 	return err
 }

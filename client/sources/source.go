@@ -80,24 +80,24 @@ type Sink interface {
 	Damaged(line int, cause string)
 }
 
-// A Memory is a Sink that lets a log of many sessions leave out those that have not changed. A stamp is
+// A Memory is a Sink that lets a log of many sessions leave out those that have not changed. A revision is
 // any text that changes when its session does.
 type Memory interface {
-	// Unchanged reports whether a session was remembered under this stamp. If so, it need not be sent.
-	Unchanged(sessionID, stamp string) bool
+	// Unchanged reports whether a session was remembered under this revision. If so, it need not be sent.
+	Unchanged(sessionID, revision string) bool
 	// Remember notes that all there is to send of a session, which may be nothing, has been sent.
-	Remember(sessionID, stamp string)
+	Remember(sessionID, revision string)
 }
 
-// IfChanged calls send, unless the sink remembers the session under this stamp.
-func IfChanged(sink Sink, sessionID, stamp string, send func() error) error {
+// IfChanged calls send, unless the sink remembers the session under this revision.
+func IfChanged(sink Sink, sessionID, revision string, send func() error) error {
 	memory, ok := sink.(Memory)
-	if ok && memory.Unchanged(sessionID, stamp) {
+	if ok && memory.Unchanged(sessionID, revision) {
 		return nil
 	}
 	err := send()
 	if ok && err == nil {
-		memory.Remember(sessionID, stamp)
+		memory.Remember(sessionID, revision)
 	}
 	return err
 }

@@ -22,9 +22,9 @@ type Clone struct {
 
 // A Look is what was seen when a clone was last read.
 type Look struct {
-	// Stamp is that of its refs' files, and Since the time from which its commits were listed.
-	Stamp uint64 `json:"stamp,omitempty"`
-	Since int64  `json:"since,omitempty"`
+	// RefsDigest is the indexer.StatDigest of its refs' files, and Since the time from which its commits were listed.
+	RefsDigest uint64 `json:"stamp,omitempty"`
+	Since      int64  `json:"since,omitempty"`
 	// Project is the name that they were kept under.
 	Project  string           `json:"project,omitempty"`
 	Remote   gitremote.Remote `json:"remote,omitzero"`

@@ -10,7 +10,7 @@ CREATE TABLE sessions (
   noted INTEGER NOT NULL DEFAULT 0,
   -- A digest of the notes that the store has.
   digest INTEGER NOT NULL DEFAULT 0,
-  -- The files in a working tree whose change may change those notes, a line each, and their stamp.
+  -- The files in a working tree whose change may change those notes, a line each, and a digest of their sizes and times.
   watched TEXT NOT NULL DEFAULT '',
   watched_stamp INTEGER NOT NULL DEFAULT 0
 );

@@ -128,9 +128,10 @@ type Status struct {
 	Outdated bool
 	// Digest is that of the notes.
 	Digest uint64
-	// Watched lists the files whose change may change the notes, and Stamp is theirs from when the notes were made.
-	Watched []string
-	Stamp   uint64
+	// Watched lists the files whose change may change the notes, and WatchedDigest is their
+	// indexer.StatDigest from when the notes were made.
+	Watched       []string
+	WatchedDigest uint64
 
 	changes int64
 }
@@ -140,10 +141,10 @@ func (j *Journal) Unsettled(ctx context.Context) (all []*Status, err error) {
 	const columns = "SELECT id, start_time, end_time, changes > noted, changes, digest, watched, watched_stamp FROM sessions"
 	err = j.each(ctx, func(rows *sql.Rows) error {
 		var s Status
-		var digest, stamp int64
+		var digest, watchedDigest int64
 		var watched string
-		err := rows.Scan(&s.ID, &s.Start, &s.End, &s.Outdated, &s.changes, &digest, &watched, &stamp)
-		s.Digest, s.Stamp, s.Watched = uint64(digest), uint64(stamp), strings.FieldsFunc(watched, func(r rune) bool { return r == '\n' })
+		err := rows.Scan(&s.ID, &s.Start, &s.End, &s.Outdated, &s.changes, &digest, &watched, &watchedDigest)
+		s.Digest, s.WatchedDigest, s.Watched = uint64(digest), uint64(watchedDigest), strings.FieldsFunc(watched, func(r rune) bool { return r == '\n' })
 		all = append(all, &s)
 		return err
 	}, columns+" WHERE changes > noted UNION "+columns+" WHERE watched != '' ORDER BY end_time DESC")
@@ -163,7 +164,7 @@ func (j *Journal) SetStatus(ctx context.Context, statuses []*Status) error {
 			if s.Outdated {
 				noted--
 			}
-			if _, err := update.ExecContext(ctx, noted, int64(s.Digest), strings.Join(s.Watched, "\n"), int64(s.Stamp), s.ID); err != nil {
+			if _, err := update.ExecContext(ctx, noted, int64(s.Digest), strings.Join(s.Watched, "\n"), int64(s.WatchedDigest), s.ID); err != nil {
 				return err
 			}
 		}

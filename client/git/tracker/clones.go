@@ -54,16 +54,16 @@ type look struct {
 
 func (u *update) readProject(ctx context.Context, project string, clones []*journal.Clone) error {
 	l := &look{update: u, project: project, since: math.MaxInt64, graph: link.Graph{}, changed: map[*journal.Commit]bool{}}
-	stamps := map[*journal.Clone]uint64{}
+	digests := map[*journal.Clone]uint64{}
 	for _, clone := range clones {
 		l.since = min(l.since, clone.FirstUsed-before.Milliseconds())
 	}
 	for _, clone := range clones {
-		if stamp := indexer.Stamp(clone.RefFiles()); u.usable(clone) && (stamp != clone.Stamp || l.widens(clone)) {
-			stamps[clone] = stamp
+		if digest := indexer.StatDigest(clone.RefFiles()); u.usable(clone) && (digest != clone.RefsDigest || l.widens(clone)) {
+			digests[clone] = digest
 		}
 	}
-	if len(stamps) == 0 {
+	if len(digests) == 0 {
 		return nil
 	}
 	commits, err := u.journal.Graph(ctx, project)
@@ -80,21 +80,21 @@ func (u *update) readProject(ctx context.Context, project string, clones []*jour
 		if refs[clone], err = u.journal.Refs(ctx, clone); err != nil {
 			return err
 		}
-		if stamps[clone] == 0 || u.gitTime.Err() != nil {
-			u.skipped = u.skipped || stamps[clone] != 0
-			delete(stamps, clone)
+		if digests[clone] == 0 || u.gitTime.Err() != nil {
+			u.skipped = u.skipped || digests[clone] != 0
+			delete(digests, clone)
 			continue
 		}
 		troubled := clone.Problem != ""
 		current, err := l.read(clone, refs[clone])
 		if err != nil {
-			delete(stamps, clone)
+			delete(digests, clone)
 			if err := u.giveUp(ctx, clone, err); err != nil {
 				return err
 			}
 			continue
 		}
-		refs[clone], clone.Stamp = append([]git.Ref{}, current...), stamps[clone]
+		refs[clone], clone.RefsDigest = append([]git.Ref{}, current...), digests[clone]
 		recovered = recovered || troubled
 	}
 	if recovered {
@@ -106,7 +106,7 @@ func (u *update) readProject(ctx context.Context, project string, clones []*jour
 	if err := l.land(ctx, slices.Concat(slices.Collect(maps.Values(refs))...)); err != nil {
 		return err
 	}
-	for clone := range stamps {
+	for clone := range digests {
 		if err := u.journal.SetLook(ctx, clone, refs[clone]); err != nil {
 			return err
 		}
@@ -144,7 +144,7 @@ func (u *update) giveUp(ctx context.Context, clone *journal.Clone, cause error) 
 	default:
 		clone.Problem = u.mask(limits.Cut("git cannot read "+folderOf(clone)+", so its latest commits may be missing: "+cause.Error(), limits.Path))
 	}
-	clone.Retry, clone.Stamp = u.Now().Add(rest), 0
+	clone.Retry, clone.RefsDigest = u.Now().Add(rest), 0
 	u.notice("%s", clone.Problem)
 	return u.journal.SetLook(ctx, clone, nil)
 }

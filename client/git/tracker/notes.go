@@ -24,7 +24,7 @@ func (u *update) note(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	statuses = slices.DeleteFunc(statuses, func(s *journal.Status) bool { return !s.Outdated && indexer.Stamp(s.Watched) == s.Stamp })
+	statuses = slices.DeleteFunc(statuses, func(s *journal.Status) bool { return !s.Outdated && indexer.StatDigest(s.Watched) == s.WatchedDigest })
 	for len(statuses) > 0 {
 		n := 1
 		for n < len(statuses) && statuses[n].End > statuses[0].End-2*link.Horizon {
@@ -75,7 +75,7 @@ func (u *update) notePeriod(ctx context.Context, statuses []*journal.Status) (wh
 	var uploads []*chroniclev1.Upload
 	for _, s := range statuses {
 		s.Outdated, s.Watched = !whole, u.watched(links.Loose(s.ID), inTree)
-		s.Stamp = indexer.Stamp(s.Watched)
+		s.WatchedDigest = indexer.StatDigest(s.Watched)
 		annotation := u.annotation(s.ID, agents[s.ID], links.Notes(s.ID, inTree))
 		if digest := digestOf(annotation); digest != s.Digest {
 			s.Digest, uploads = digest, append(uploads, &chroniclev1.Upload{Copy: annotation})

@@ -131,10 +131,10 @@ func (t *Tracker) mask(text string) string {
 }
 
 // KeepOnly forgets every session but those that stored reports as being in the store. It asks only if the
-// stamp differs from the last one given, or is empty.
-func (t *Tracker) KeepOnly(ctx context.Context, stamp string, stored func(context.Context) (map[string]bool, error)) error {
+// digest differs from the last one given, or is empty.
+func (t *Tracker) KeepOnly(ctx context.Context, digest string, stored func(context.Context) (map[string]bool, error)) error {
 	return t.with(ctx, func(j *journal.Journal) error {
-		if last, err := j.Fact(ctx, "removals"); err != nil || stamp != "" && stamp == last {
+		if last, err := j.Fact(ctx, "removals"); err != nil || digest != "" && digest == last {
 			return err
 		}
 		// A session is in the store before it is in the journal, so this order never forgets a new one.
@@ -146,10 +146,10 @@ func (t *Tracker) KeepOnly(ctx context.Context, stamp string, stored func(contex
 		if err != nil {
 			return err
 		}
-		if err := j.Forget(ctx, slices.DeleteFunc(ids, func(id string) bool { return kept[id] })); err != nil || stamp == "" {
+		if err := j.Forget(ctx, slices.DeleteFunc(ids, func(id string) bool { return kept[id] })); err != nil || digest == "" {
 			return err
 		}
-		return j.SetFact(ctx, "removals", stamp)
+		return j.SetFact(ctx, "removals", digest)
 	})
 }
 

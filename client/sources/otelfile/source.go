@@ -95,8 +95,8 @@ func (Source) Read(ctx context.Context, log sources.Log, keep sources.Keep, sink
 	delete(bySession, "")
 	for _, id := range slices.Sorted(maps.Keys(bySession)) {
 		last := bySession[id][len(bySession[id])-1]
-		stamp := fmt.Sprint(len(bySession[id]), last.TraceId, last.SpanId)
-		if err := sources.IfChanged(sink, id, stamp, func() error { return send(id, bySession[id], sink) }); err != nil {
+		revision := fmt.Sprint(len(bySession[id]), last.TraceId, last.SpanId)
+		if err := sources.IfChanged(sink, id, revision, func() error { return send(id, bySession[id], sink) }); err != nil {
 			return err
 		}
 	}

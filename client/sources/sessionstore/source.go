@@ -82,13 +82,13 @@ func (Source) Read(ctx context.Context, log sources.Log, keep sources.Keep, sink
 	if err := db.each(ctx, "SELECT * FROM sessions WHERE id IN (SELECT session_id FROM turns) ORDER BY id", nil, func(r row) { sessions = append(sessions, r) }); err != nil {
 		return err
 	}
-	stamps, err := stampsOf(ctx, db)
+	revisions, err := revisionsOf(ctx, db)
 	if err != nil {
 		return err
 	}
 	for _, described := range sessions {
 		s := newSession(described, inVSCode, keep)
-		err := sources.IfChanged(sink, s.Id, fmt.Sprint(described, stamps[s.key]), func() error {
+		err := sources.IfChanged(sink, s.Id, fmt.Sprint(described, revisions[s.key]), func() error {
 			if err := s.load(ctx, db); err != nil {
 				return err
 			}
@@ -101,23 +101,23 @@ func (Source) Read(ctx context.Context, log sources.Log, keep sources.Keep, sink
 	return nil
 }
 
-// stampsOf says, by session, what is quick to learn of its rows and changes when they do. A store changes
+// revisionsOf says, by session, what is quick to learn of its rows and changes when they do. A store changes
 // with every model call, and most of its sessions are long over. Only a session's last turn is ever rewritten.
-func stampsOf(ctx context.Context, db *database) (map[string]string, error) {
+func revisionsOf(ctx context.Context, db *database) (map[string]string, error) {
 	queries := []string{"SELECT * FROM turns WHERE rowid IN (SELECT max(rowid) FROM turns GROUP BY session_id)"}
 	for _, table := range new(session).tables() {
 		if db.tables[table.name] {
 			queries = append(queries, "SELECT session_id, count(*), max(rowid) FROM "+table.name+" GROUP BY session_id")
 		}
 	}
-	stamps := map[string]string{}
+	revisions := map[string]string{}
 	for i, query := range queries {
 		err := db.each(ctx, query, nil, func(r row) {
-			stamps[r["session_id"]] += fmt.Sprint(i, len(r["assistant_response"]), r["timestamp"], r["count(*)"], ",", r["max(rowid)"], ";")
+			revisions[r["session_id"]] += fmt.Sprint(i, len(r["assistant_response"]), r["timestamp"], r["count(*)"], ",", r["max(rowid)"], ";")
 		})
 		if err != nil {
 			return nil, err
 		}
 	}
-	return stamps, nil
+	return revisions, nil
 }

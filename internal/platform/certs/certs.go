@@ -19,10 +19,10 @@ type Files struct {
 type Source struct {
 	files Files
 
-	mu       sync.Mutex
-	stamp    string
-	identity *tls.Certificate
-	roots    *x509.CertPool
+	mu          sync.Mutex
+	fingerprint string
+	identity    *tls.Certificate
+	roots       *x509.CertPool
 }
 
 // Open reads the files, which must be usable now.
@@ -57,14 +57,14 @@ func (s *Source) Client() *tls.Config {
 }
 
 func (s *Source) reload() error {
-	var stamp string
+	var fingerprint string
 	for _, path := range []string{s.files.Cert, s.files.Key, s.files.CA} {
 		if info, err := os.Stat(path); err == nil {
-			stamp += fmt.Sprint(info.ModTime().UnixNano(), info.Size())
+			fingerprint += fmt.Sprint(info.ModTime().UnixNano(), info.Size())
 		}
-		stamp += ";"
+		fingerprint += ";"
 	}
-	if stamp == s.stamp {
+	if fingerprint == s.fingerprint {
 		return nil
 	}
 	identity, identityErr := s.files.identity()
@@ -72,7 +72,7 @@ func (s *Source) reload() error {
 	if err := errors.Join(identityErr, rootsErr); err != nil {
 		return err
 	}
-	s.stamp, s.identity, s.roots = stamp, identity, roots
+	s.fingerprint, s.identity, s.roots = fingerprint, identity, roots
 	return nil
 }
 

@@ -41,7 +41,7 @@ type Head struct {
 	FilterVersion string `protobuf:"bytes,6,opt,name=filter_version,json=filterVersion,proto3" json:"filter_version,omitempty"`
 	// The only repository that any of its copies worked in, in lower case. Empty if there is none, more
 	// than one, or a turn outside it, so that sharing a repository never shows work done elsewhere.
-	Home string `protobuf:"bytes,7,opt,name=home,proto3" json:"home,omitempty"`
+	SoleRepository string `protobuf:"bytes,7,opt,name=sole_repository,json=soleRepository,proto3" json:"sole_repository,omitempty"`
 	// Whether its owner withdrew it. This outlasts the session's copies.
 	Withdrawal    v1.Withdrawal `protobuf:"varint,8,opt,name=withdrawal,proto3,enum=chronicle.v1.Withdrawal" json:"withdrawal,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -120,9 +120,9 @@ func (x *Head) GetFilterVersion() string {
 	return ""
 }
 
-func (x *Head) GetHome() string {
+func (x *Head) GetSoleRepository() string {
 	if x != nil {
-		return x.Home
+		return x.SoleRepository
 	}
 	return ""
 }
@@ -197,7 +197,7 @@ type Manifest struct {
 	Hashes []uint64 `protobuf:"fixed64,1,rep,packed,name=hashes,proto3" json:"hashes,omitempty"`
 	// Covers its body.
 	Digests []uint64 `protobuf:"fixed64,2,rep,packed,name=digests,proto3" json:"digests,omitempty"`
-	// Covers what it has from its session. Zero for a spare.
+	// Covers what it has from its session. Zero for a row that is not placed.
 	Placements []uint64 `protobuf:"fixed64,3,rep,packed,name=placements,proto3" json:"placements,omitempty"`
 	// Its turn's time, in Unix milliseconds.
 	Times []int64 `protobuf:"varint,4,rep,packed,name=times,proto3" json:"times,omitempty"`
@@ -349,7 +349,7 @@ var File_chronicle_storage_v1_head_proto protoreflect.FileDescriptor
 
 const file_chronicle_storage_v1_head_proto_rawDesc = "" +
 	"\n" +
-	"\x1fchronicle/storage/v1/head.proto\x12\x14chronicle.storage.v1\x1a\x17chronicle/v1/copy.proto\x1a\x1achronicle/v1/session.proto\"\xc5\x02\n" +
+	"\x1fchronicle/storage/v1/head.proto\x12\x14chronicle.storage.v1\x1a\x17chronicle/v1/copy.proto\x1a\x1achronicle/v1/session.proto\"\xda\x02\n" +
 	"\x04Head\x12/\n" +
 	"\asession\x18\x01 \x01(\v2\x15.chronicle.v1.SessionR\asession\x128\n" +
 	"\x06copies\x18\x02 \x03(\v2 .chronicle.storage.v1.StoredCopyR\x06copies\x12\x1f\n" +
@@ -357,8 +357,8 @@ const file_chronicle_storage_v1_head_proto_rawDesc = "" +
 	"turnHashes\x12\x18\n" +
 	"\adeleted\x18\x04 \x01(\bR\adeleted\x12\"\n" +
 	"\frepositories\x18\x05 \x03(\tR\frepositories\x12%\n" +
-	"\x0efilter_version\x18\x06 \x01(\tR\rfilterVersion\x12\x12\n" +
-	"\x04home\x18\a \x01(\tR\x04home\x128\n" +
+	"\x0efilter_version\x18\x06 \x01(\tR\rfilterVersion\x12'\n" +
+	"\x0fsole_repository\x18\a \x01(\tR\x0esoleRepository\x128\n" +
 	"\n" +
 	"withdrawal\x18\b \x01(\x0e2\x18.chronicle.v1.WithdrawalR\n" +
 	"withdrawal\"L\n" +

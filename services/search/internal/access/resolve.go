@@ -52,7 +52,7 @@ func (c *Checker) readableIDs(ctx context.Context, reader store.Filter, owner, p
 		if err != nil && !errors.Is(err, store.ErrNotFound) {
 			return nil, err
 		}
-		if reader.Allows(key, head.GetHome()) && len(ids) < namedCandidates {
+		if reader.Allows(key, head.GetSoleRepository()) && len(ids) < namedCandidates {
 			ids = append(ids, id)
 		}
 	}

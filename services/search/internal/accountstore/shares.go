@@ -117,12 +117,12 @@ func (s *Store) Shared(ctx context.Context, audiences []string) (*store.Shared, 
 	if err != nil {
 		return nil, err
 	}
-	shared := &store.Shared{Sessions: map[store.Key]bool{}, Homes: map[store.Home]bool{}}
+	shared := &store.Shared{Sessions: map[store.Key]bool{}, Repositories: map[store.OwnedRepository]bool{}}
 	for _, share := range shares {
 		if share.GetSessionId() != "" {
 			shared.Sessions[store.Key{Owner: share.GetOwner(), ID: share.GetSessionId()}] = true
 		} else {
-			shared.Homes[store.Home{Owner: share.GetOwner(), Repository: share.GetRepository()}] = true
+			shared.Repositories[store.OwnedRepository{Owner: share.GetOwner(), Repository: share.GetRepository()}] = true
 		}
 	}
 	s.grants.Add(name, grants{shared, edition, now})

@@ -43,8 +43,8 @@ func survey(copies []*chroniclev1.Copy, outlines Outlines) places {
 	return p
 }
 
-// Home returns the repository, in lower case, that all of the session's work was in, or "".
-func (m *Merge) Home() string {
+// SoleRepository returns the repository, in lower case, that all of the session's work was in, or "".
+func (m *Merge) SoleRepository() string {
 	if len(m.places.repositories) != 1 || slices.ContainsFunc(m.slots, m.places.isOutside) {
 		return ""
 	}

@@ -128,7 +128,7 @@ func (l *layout) put(ctx context.Context, head *storagev1.Head, old *storagev1.S
 	default:
 		copies = append(copies, stored)
 		slices.SortFunc(copies, func(a, b *storagev1.StoredCopy) int { return merge.CompareNames(a.GetCopy(), b.GetCopy()) })
-		return l.lay(ctx, head, copies)
+		return l.arrange(ctx, head, copies)
 	}
 	result.Outcome, result.TurnsDigest = chroniclev1.UploadOutcome_UPLOAD_OUTCOME_REJECTED, 0
 	return nil, nil
@@ -144,13 +144,13 @@ func withWithdrawal(head *storagev1.Head, withdrawal chroniclev1.Withdrawal) *st
 	return next
 }
 
-// Relay makes a session's rows match its head's copies again, and returns the head that they give.
+// RebuildRows makes a session's rows match its head's copies again, and returns the head that they give.
 // It finishes a write that was cut short. A row whose state has no Placement is indexed anew.
-func Relay(ctx context.Context, head *storagev1.Head, rows Rows) (*storagev1.Head, error) {
+func RebuildRows(ctx context.Context, head *storagev1.Head, rows Rows) (*storagev1.Head, error) {
 	states, err := rows.States(ctx)
 	if err != nil {
 		return nil, err
 	}
 	l := &layout{rows: rows, states: states, write: &Write{}}
-	return l.lay(ctx, head, head.GetCopies())
+	return l.arrange(ctx, head, head.GetCopies())
 }

@@ -25,9 +25,9 @@ func (f Filter) SelectsTurns() bool {
 	return !f.Since.IsZero() || !f.Until.IsZero() || f.Repository != "" || f.Branch != ""
 }
 
-// Allows reports whether a session, whose head has the given home, is the owner's or is shared.
-func (f Filter) Allows(key Key, home string) bool {
-	return key.Owner == f.Owner || f.Shared != nil && (f.Shared.Sessions[key] || f.Shared.Homes[Home{key.Owner, home}])
+// Allows reports whether a session, given the sole repository in its head, is the owner's or is shared.
+func (f Filter) Allows(key Key, soleRepository string) bool {
+	return key.Owner == f.Owner || f.Shared != nil && (f.Shared.Sessions[key] || f.Shared.Repositories[OwnedRepository{key.Owner, soleRepository}])
 }
 
 // Passes reports whether a row is placed and within the filter's period, repository and branch.
@@ -37,16 +37,16 @@ func (f Filter) Passes(row RowState) bool {
 		(f.Repository == "" || strings.HasSuffix("/"+row.Repository, "/"+f.Repository)) && (f.Branch == "" || row.Branch == f.Branch)
 }
 
-// A Home names those of an owner's sessions that worked in one repository and no other.
-type Home struct {
+// An OwnedRepository names those of an owner's sessions that worked in one repository and no other.
+type OwnedRepository struct {
 	// Repository is in lower case, and not empty.
 	Owner, Repository string
 }
 
 // Shared is the sessions that a reader has been granted. It must not change once it is in a Filter.
 type Shared struct {
-	Sessions map[Key]bool
-	Homes    map[Home]bool
+	Sessions     map[Key]bool
+	Repositories map[OwnedRepository]bool
 
 	once    sync.Once
 	encoded any

@@ -64,8 +64,8 @@ func (l *layout) stage(ctx context.Context) error {
 	return nil
 }
 
-// lay merges the copies, places the merged turns, keeps the copies' other turns as spares and deletes the rest.
-func (l *layout) lay(ctx context.Context, old *storagev1.Head, stored []*storagev1.StoredCopy) (*storagev1.Head, error) {
+// arrange merges the copies, places the merged turns, keeps the copies' other turns unplaced and deletes the rest.
+func (l *layout) arrange(ctx context.Context, old *storagev1.Head, stored []*storagev1.StoredCopy) (*storagev1.Head, error) {
 	key, head := KeyOf(old.GetSession()), &storagev1.Head{Copies: stored, Deleted: old.GetDeleted(), Withdrawal: old.GetWithdrawal()}
 	copies := make([]*chroniclev1.Copy, len(stored))
 	for i, c := range stored {
@@ -77,14 +77,14 @@ func (l *layout) lay(ctx context.Context, old *storagev1.Head, stored []*storage
 		return nil, err
 	}
 	merged := merge.New(copies, outlines)
-	head.Home = merged.Home()
+	head.SoleRepository = merged.SoleRepository()
 	if err := l.place(ctx, head, merged); err != nil {
 		return nil, err
 	}
 	head.Session, head.Repositories = merged.Session()
 	head.Session.Owner, head.Session.Id = key.Owner, key.ID
 	head.FilterVersion = l.filterVersion(copies)
-	return head, l.keepSpares(ctx, head)
+	return head, l.keepUnplaced(ctx, head)
 }
 
 func (l *layout) place(ctx context.Context, head *storagev1.Head, merged *merge.Merge) error {
@@ -112,7 +112,7 @@ func (l *layout) place(ctx context.Context, head *storagev1.Head, merged *merge.
 			if !turn.GetChronicleOnly() {
 				extra, pending = pending, extra
 			}
-			at := placement{position: int32(len(head.GetTurnHashes())), agent: agent, home: head.GetHome(), extra: extra}
+			at := placement{position: int32(len(head.GetTurnHashes())), agent: agent, soleRepository: head.GetSoleRepository(), extra: extra}
 			if turn.GetRepository() == "" {
 				at.folder = strings.ToLower(slot.Folder())
 			}
@@ -127,15 +127,15 @@ func (l *layout) place(ctx context.Context, head *storagev1.Head, merged *merge.
 
 // A placement is what a row has from its session.
 type placement struct {
-	position    int32
-	agent, home string
+	position              int32
+	agent, soleRepository string
 	// folder stands in for the repository of a turn that has none.
 	folder string
 	extra  document.Document
 }
 
 func (p placement) digest() uint64 {
-	return DigestOf(uint64(p.position), xxhash.Sum64String(p.agent+"\n"+p.home+"\n"+p.extra[0]+p.extra[1]+p.extra[2]+p.extra[3]+p.folder)) | 1
+	return DigestOf(uint64(p.position), xxhash.Sum64String(p.agent+"\n"+p.soleRepository+"\n"+p.extra[0]+p.extra[1]+p.extra[2]+p.extra[3]+p.folder)) | 1
 }
 
 func (l *layout) placeTurn(ctx context.Context, turn *chroniclev1.Turn, at placement) error {
@@ -151,7 +151,7 @@ func (l *layout) placeTurn(ctx context.Context, turn *chroniclev1.Turn, at place
 		}
 	}
 	row := *prepared
-	row.Position, row.Placement, row.Agent, row.Home = at.position, at.digest(), at.agent, at.home
+	row.Position, row.Placement, row.Agent, row.SoleRepository = at.position, at.digest(), at.agent, at.soleRepository
 	if at.folder != "" {
 		row.Repository = folderPrefix + at.folder
 	}
@@ -163,7 +163,7 @@ func (l *layout) placeTurn(ctx context.Context, turn *chroniclev1.Turn, at place
 	return l.rows.Put(ctx, &row)
 }
 
-func (l *layout) keepSpares(ctx context.Context, head *storagev1.Head) error {
+func (l *layout) keepUnplaced(ctx context.Context, head *storagev1.Head) error {
 	kept := make(map[uint64]bool, len(head.GetTurnHashes()))
 	for _, hash := range head.GetTurnHashes() {
 		kept[hash] = true

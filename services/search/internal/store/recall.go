@@ -29,20 +29,20 @@ type Recall interface {
 	// Vectors returns the model's vectors for the turns in the filter, in any order. It ignores f.Shared.
 	Vectors(ctx context.Context, model string, f Filter) ([]Embedded, error)
 
-	// VectorStamp returns the StampOf what Vectors would return, at much less cost.
-	VectorStamp(ctx context.Context, model string, f Filter) (Stamp, error)
+	// VectorFingerprint returns the FingerprintOf what Vectors would return, at much less cost.
+	VectorFingerprint(ctx context.Context, model string, f Filter) (Fingerprint, error)
 
 	// Occurrences finds the searchable turns in the filter that have any of the clauses. An engine may
 	// return only the thousand that match best.
 	Occurrences(ctx context.Context, clauses []query.Clause, f Filter) (Occurrences, error)
 
-	// Fetch returns the counted turns at the spots, in that order, each with its vectors of the model
+	// Fetch returns the counted turns at the addresses, in that order, each with its vectors of the model
 	// if it has them. It leaves out those that are gone, or whose session the filter does not allow.
-	Fetch(ctx context.Context, model string, f Filter, spots []Spot) ([]Placed, error)
+	Fetch(ctx context.Context, model string, f Filter, wanted []TurnAddress) ([]Placed, error)
 }
 
-// A Spot is where a placed turn is.
-type Spot struct {
+// A TurnAddress says where an engine keeps a placed turn.
+type TurnAddress struct {
 	Key
 	// Row is the engine's own name for the turn. It may name another once the session has changed.
 	Row int64
@@ -50,7 +50,7 @@ type Spot struct {
 
 // Placed is a turn, with its index set, and its session.
 type Placed struct {
-	Spot
+	TurnAddress
 	Session *chroniclev1.Session
 	Turn    *chroniclev1.Turn
 	// Digest is the row's, or as much of it as the engine keeps.
@@ -58,30 +58,30 @@ type Placed struct {
 	Vectors []byte
 }
 
-// Mark returns a number that differs for another spot or another turn.
-func (p Placed) Mark() uint32 {
+// Checksum returns a number that changes when the turn or its address does.
+func (p Placed) Checksum() uint32 {
 	return uint32(DigestOf(xxhash.Sum64String(p.ID), uint64(p.Row), p.Digest))
 }
 
 // Embedded is a turn's vectors.
 type Embedded struct {
-	Spot
-	// Time is the turn's, in Unix milliseconds, and Mark is its Placed.Mark.
-	Time    int64
-	Mark    uint32
-	Vectors []byte
+	TurnAddress
+	// Time is the turn's, in Unix milliseconds, and Checksum is its Placed.Checksum.
+	Time     int64
+	Checksum uint32
+	Vectors  []byte
 }
 
-// A Stamp tells one set of vectors from another.
-type Stamp struct{ Count, Marks int64 }
+// A Fingerprint tells one set of vectors from another. It has their number, and the sum of their turns' checksums.
+type Fingerprint struct{ Count, Sum int64 }
 
-// StampOf returns the stamp of a set of vectors.
-func StampOf(turns []Embedded) Stamp {
-	stamp := Stamp{Count: int64(len(turns))}
+// FingerprintOf returns the fingerprint of a set of vectors.
+func FingerprintOf(turns []Embedded) Fingerprint {
+	fingerprint := Fingerprint{Count: int64(len(turns))}
 	for _, turn := range turns {
-		stamp.Marks += int64(turn.Mark)
+		fingerprint.Sum += int64(turn.Checksum)
 	}
-	return stamp
+	return fingerprint
 }
 
 // Occurrences is where some clauses are found.
@@ -93,7 +93,7 @@ type Occurrences struct {
 
 // An Occurrence is a turn that has some clauses.
 type Occurrence struct {
-	Spot
+	TurnAddress
 	// Clauses has bit i set if the turn has clause i.
 	Clauses uint64
 }
@@ -110,9 +110,9 @@ func RestoreRow(head *storagev1.Head, position int32, body []byte, state RowStat
 		copies = append(copies, stored.GetCopy())
 	}
 	described := merge.New(copies, nil).Described()
-	row := &Row{RowState: state, Turn: turn, Body: body, Position: position, Agent: described.GetAgent(), Home: head.GetHome()}
+	row := &Row{RowState: state, Turn: turn, Body: body, Position: position, Agent: described.GetAgent(), SoleRepository: head.GetSoleRepository()}
 	for _, extra := range []document.Document{{}, document.Of(slices.Values(document.SessionPassages(described)))} {
-		if (placement{position, row.Agent, row.Home, state.folder(), extra}).digest() == state.Placement {
+		if (placement{position, row.Agent, row.SoleRepository, state.folder(), extra}).digest() == state.Placement {
 			row.Document = documentOf(turn).Join(extra)
 			return row, nil
 		}

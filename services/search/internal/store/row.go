@@ -13,8 +13,8 @@ import (
 	"github.com/chronicle/chronicle/services/search/internal/index/document"
 )
 
-// Spare is the position of a row that is not placed.
-const Spare = -1
+// Unplaced is the position of a row whose turn the merged session does not list.
+const Unplaced = -1
 
 // Rows is an engine's access to the turn rows of one session, for the length of one Apply.
 // Apply never loads a row after it has put it.
@@ -33,7 +33,7 @@ type Rows interface {
 type RowState struct {
 	// Digest covers the row's body.
 	Digest uint64
-	// Placement covers what the row has from its session. It is zero for a spare.
+	// Placement covers what the row has from its session. It is zero for an unplaced row.
 	Placement uint64
 	// Time is the turn's time, in Unix milliseconds.
 	Time int64
@@ -63,7 +63,7 @@ func (s RowState) folder() string {
 	return ""
 }
 
-// StateOf returns the state of a spare that holds a turn, whose encoding is body.
+// StateOf returns the state of an unplaced row that holds a turn, whose encoding is body.
 func StateOf(turn *chroniclev1.Turn, body []byte) RowState {
 	return RowState{
 		Digest: xxhash.Sum64(body), Time: turn.GetTime().AsTime().UnixMilli(), FilterVersion: turn.GetFilterVersion(),
@@ -77,29 +77,29 @@ type Row struct {
 	// Turn is the turn, and Body its encoding.
 	Turn *chroniclev1.Turn
 	Body []byte
-	// Position is the turn's index in the merged session, or Spare.
+	// Position is the turn's index in the merged session, or Unplaced.
 	Position int32
-	// Agent and Home are the session's, for a placed row.
-	Agent, Home string
+	// Agent and SoleRepository are the session's, for a placed row.
+	Agent, SoleRepository string
 	// Document is what to index. It is empty for a row that is not searchable.
 	Document document.Document
 }
 
 // Counted reports whether the row counts in reports.
 func (r *Row) Counted() bool {
-	return r.Position != Spare && !r.Turn.GetInherited() && !r.Turn.GetChronicleOnly()
+	return r.Position != Unplaced && !r.Turn.GetInherited() && !r.Turn.GetChronicleOnly()
 }
 
 // Searchable reports whether the row has anything to index.
 func (r *Row) Searchable() bool { return r.Document != document.Document{} }
 
-// newRow encodes a turn as a spare.
+// newRow encodes a turn as an unplaced row.
 func newRow(turn *chroniclev1.Turn) (*Row, error) {
 	body, err := proto.Marshal(turn)
 	if err != nil {
 		return nil, fmt.Errorf("encode turn: %w", err)
 	}
-	return &Row{RowState: StateOf(turn, body), Turn: turn, Body: body, Position: Spare}, nil
+	return &Row{RowState: StateOf(turn, body), Turn: turn, Body: body, Position: Unplaced}, nil
 }
 
 // Decode reads a stored message. A failure is ErrCorrupt.

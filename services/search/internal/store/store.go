@@ -4,8 +4,8 @@
 //
 // A session is a head and a set of turn rows. The head lists the session's copies, one for each
 // source, machine and log, and the session that they merge into. A row holds one turn under its hash.
-// It is placed, and so visible and searchable, if the merged session lists it; otherwise it is a
-// spare that only some copy lists, or that was staged for an upload still to come. Apply works out
+// It is placed, and so visible and searchable, if the merged session lists it; otherwise it is
+// unplaced: only some copy lists it, or it was staged for an upload still to come. Apply works out
 // every change to heads and rows, so an engine has only to keep them.
 package store
 

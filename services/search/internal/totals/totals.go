@@ -22,7 +22,7 @@ import (
 
 // A Query says which report to make.
 type Query struct {
-	// Group is one that has members in the census.
+	// Group is one that has members in the membership.
 	Group string
 	// Readers is who is taken to see the report.
 	Readers []string
@@ -46,9 +46,9 @@ func (q Query) Groups() []string {
 
 // Facts is what a report is made from.
 type Facts struct {
-	Census  *Census
-	Archive *Archive
-	// Sums has the period's sums for the people of the census, and Tips the notes of its last week.
+	Membership *Membership
+	Archive    *Archive
+	// Sums has the period's sums for the people of the membership, and Tips the notes of its last week.
 	Sums   []store.Sum
 	Tips   []*storagev1.TipNote
 	Prices *pricing.Table
@@ -85,7 +85,7 @@ func Report(q Query, f Facts) *chroniclev1.GetTeamReportResponse {
 func (m *maker) edition(topic string, week time.Time, draftOf func(people []uint64) *storagev1.Edition) (shown, draft *storagev1.Edition) {
 	for _, group := range m.Groups() {
 		at := shelf{topic, week.Unix(), group}
-		people := slices.Concat(m.Census.members[group], m.Archive.counted(at))
+		people := slices.Concat(m.Membership.members[group], m.Archive.counted(at))
 		slices.Sort(people)
 		draft = draftOf(slices.Compact(people))
 		draft.Key = &storagev1.EditionKey{Topic: topic, Week: timestamppb.New(week), Group: group}

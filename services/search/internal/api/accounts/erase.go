@@ -44,7 +44,7 @@ func (s *Service) EraseUser(ctx context.Context, request *chroniclev1.EraseUserR
 	return &chroniclev1.EraseUserResponse{Sessions: int32(sessions)}, api.Status(err)
 }
 
-// beginErasure erases what there is now. Once it has begun, FinishErasures sees it through whatever happens.
+// beginErasure erases what there is now. Once it has begun, FinishErasures completes it even if this call fails.
 func (s *Service) beginErasure(ctx context.Context, user string) (int, error) {
 	if err := s.accounts.BeginErasure(ctx, user); err != nil {
 		return 0, err

@@ -94,7 +94,7 @@ func (s *Service) exportSessions(ctx context.Context, user string, at *exportCur
 			}
 			for i, turn := range turns {
 				if turn.Index = int32(offset + i); offset+i >= len(head.GetTurnHashes()) {
-					turn.Index = store.Spare
+					turn.Index = store.Unplaced
 				}
 			}
 			session := &chroniclev1.SessionTurns{Session: head.GetSession(), Turns: turns}

@@ -16,11 +16,11 @@ import (
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 
-const inventoryPage = 1000
+const copiesPerPage = 1000
 
 // ListCopies implements SearchService.
 func (s *Service) ListCopies(ctx context.Context, request *chroniclev1.ListCopiesRequest) (*chroniclev1.ListCopiesResponse, error) {
-	heads, err := s.store.Heads(ctx, auth.From(ctx).User, request.GetPageToken(), inventoryPage)
+	heads, err := s.store.Heads(ctx, auth.From(ctx).User, request.GetPageToken(), copiesPerPage)
 	if err != nil {
 		return nil, api.Status(err)
 	}
@@ -28,10 +28,10 @@ func (s *Service) ListCopies(ctx context.Context, request *chroniclev1.ListCopie
 	size := 0
 	for i, head := range heads {
 		if !store.IsBlank(head) {
-			entry := inventory(head)
+			entry := copiesOf(head)
 			response.Sessions, size = append(response.Sessions, entry), size+proto.Size(entry)
 		}
-		if size >= limits.PageBytes || i+1 == inventoryPage {
+		if size >= limits.PageBytes || i+1 == copiesPerPage {
 			response.NextPageToken = head.GetSession().GetId()
 			break
 		}
@@ -39,7 +39,7 @@ func (s *Service) ListCopies(ctx context.Context, request *chroniclev1.ListCopie
 	return response, nil
 }
 
-func inventory(head *storagev1.Head) *chroniclev1.SessionCopies {
+func copiesOf(head *storagev1.Head) *chroniclev1.SessionCopies {
 	session := head.GetSession()
 	entry := &chroniclev1.SessionCopies{
 		SessionId: session.GetId(), Deleted: head.GetDeleted(), Withdrawal: head.GetWithdrawal(),

@@ -35,7 +35,7 @@ func (s *Service) GetSession(ctx context.Context, request *chroniclev1.GetSessio
 		return nil, api.Status(err)
 	}
 	hashes := head.GetTurnHashes()
-	if len(hashes) == 0 || !reader.Allows(key, head.GetHome()) {
+	if len(hashes) == 0 || !reader.Allows(key, head.GetSoleRepository()) {
 		return nil, api.Status(store.ErrNotFound)
 	}
 	offset = min(offset, len(hashes))

@@ -58,7 +58,7 @@ func (s *Service) DeleteShares(ctx context.Context, request *chroniclev1.DeleteS
 	return response, api.Status(s.accounts.Unshare(ctx, response.GetDeleted()...))
 }
 
-// audienceTest does not ask whether the caller is still in the team that they name.
+// audienceTest returns a test for the audiences that a text names. The caller may have left the team that they name.
 func audienceTest(text string) (func(audience string) bool, error) {
 	if strings.TrimSpace(text) == "" {
 		return func(string) bool { return true }, nil
@@ -85,7 +85,7 @@ func (s *Service) sharesOfSession(ctx context.Context, shares []*chroniclev1.Sha
 	for _, share := range shares {
 		if share.GetSessionId() == key.ID {
 			named = append(named, share)
-		} else if head.GetHome() != "" && share.GetRepository() == head.GetHome() {
+		} else if head.GetSoleRepository() != "" && share.GetRepository() == head.GetSoleRepository() {
 			related = append(related, share)
 		}
 	}

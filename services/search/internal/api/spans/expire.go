@@ -7,12 +7,12 @@ import (
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 
-// strayFor is how long a span may wait for another of its trace to name its session.
-const strayFor = 24 * time.Hour
+// orphanLifetime is how long a span may wait for another of its trace to name its session.
+const orphanLifetime = 24 * time.Hour
 
-// DropOld drops the strays that nothing has claimed, and the spans that retention does not allow.
+// DropOld drops the spans that never got a session, and the spans that retention does not allow.
 func (s *Service) DropOld(ctx context.Context) error {
-	err := s.store.DropSpans(ctx, store.SpanQuery{Sessions: []string{""}, EndedBefore: s.now().Add(-strayFor)})
+	err := s.store.DropSpans(ctx, store.SpanQuery{Sessions: []string{""}, EndedBefore: s.now().Add(-orphanLifetime)})
 	if oldest := s.retention.Oldest(); err == nil && !oldest.IsZero() {
 		err = s.store.DropSpans(ctx, store.SpanQuery{EndedBefore: oldest})
 	}

@@ -40,7 +40,7 @@ func (s *Service) PutSpans(ctx context.Context, request *chroniclev1.PutSpansReq
 
 func sessionsOf(spans []*chroniclev1.Span) []string {
 	ids := distinct(spans, func(span *chroniclev1.Span) string {
-		if excluded, ok := strings.CutPrefix(span.GetTraceId(), exclusionMark); ok {
+		if excluded, ok := strings.CutPrefix(span.GetTraceId(), exclusionPrefix); ok {
 			return excluded
 		}
 		return span.GetSessionId()
@@ -57,17 +57,18 @@ func distinct(spans []*chroniclev1.Span, of func(*chroniclev1.Span) string) []st
 	return slices.Compact(values)
 }
 
-// exclusionMark starts the trace of the span that says that a session is excluded. Only a turn's last span
-// names its repository, so the mark is what keeps the next turn's out. It belongs to no session, and so
-// outlasts the session's removal and lapses like any stray.
-const exclusionMark = "excluded:"
+// exclusionPrefix starts the trace id of a span which records that a session is excluded. Only a turn's
+// last span names its repository, so without this record the next turn's first spans would be stored.
+// The record has no session id. It therefore survives the session's removal, and expires after orphanLifetime.
+const exclusionPrefix = "excluded:"
 
-// admit returns the spans to store: not those of a session that is barred or full, nor any past retention.
+// admit returns the spans to store: it leaves out those that are past retention, and those of a
+// session that is deleted, withdrawn, excluded or full.
 func (s *Service) admit(ctx context.Context, owner string, spans []*chroniclev1.Span) (admitted []*chroniclev1.Span, _ *chroniclev1.PutSpansResponse, _ error) {
 	response, oldest := &chroniclev1.PutSpansResponse{}, s.retention.Oldest()
-	room, barred := map[string]int{"": len(spans)}, map[string]bool{}
+	room, refused := map[string]int{"": len(spans)}, map[string]bool{}
 	for _, id := range sessionsOf(spans) {
-		head, excluded, err := s.barred(ctx, store.Key{Owner: owner, ID: id})
+		head, excluded, err := s.lookUp(ctx, store.Key{Owner: owner, ID: id})
 		if err != nil {
 			return nil, nil, err
 		}
@@ -75,15 +76,15 @@ func (s *Service) admit(ctx context.Context, owner string, spans []*chroniclev1.
 		if err != nil {
 			return nil, nil, err
 		}
-		room[id], barred[id] = otlp.SessionSpans-stored, head.GetDeleted() || store.IsWithdrawn(head) || excluded
+		room[id], refused[id] = otlp.SessionSpans-stored, head.GetDeleted() || store.IsWithdrawn(head) || excluded
 	}
 	for _, span := range spans {
 		span.Owner = owner
 		switch id := span.GetSessionId(); {
 		case span.GetOperation() == chroniclev1.SpanOperation_SPAN_OPERATION_EXCLUDED:
-			span.TraceId, span.SessionId, span.Part.EndTime = exclusionMark+id, "", timestamppb.New(s.now())
-			span.SpanId = s.now().UTC().Format("2006-01-02T15") // a new mark each hour keeps it from lapsing
-		case barred[id], span.GetPart().GetEndTime().AsTime().Before(oldest):
+			span.TraceId, span.SessionId, span.Part.EndTime = exclusionPrefix+id, "", timestamppb.New(s.now())
+			span.SpanId = s.now().UTC().Format("2006-01-02T15") // a new record each hour keeps the exclusion from expiring
+		case refused[id], span.GetPart().GetEndTime().AsTime().Before(oldest):
 			continue
 		case room[id] <= 0:
 			response.OverLimit++
@@ -96,23 +97,23 @@ func (s *Service) admit(ctx context.Context, owner string, spans []*chroniclev1.
 	return admitted, response, nil
 }
 
-// barred returns a session's head, if it has one, and whether the policy has excluded its spans.
-func (s *Service) barred(ctx context.Context, key store.Key) (head *storagev1.Head, excluded bool, err error) {
+// lookUp returns a session's head, if it has one, and whether the policy has excluded its spans.
+func (s *Service) lookUp(ctx context.Context, key store.Key) (head *storagev1.Head, excluded bool, err error) {
 	if head, err = s.headOrNone(ctx, key); err != nil {
 		return nil, false, err
 	}
-	marks, err := s.store.CountSpans(ctx, store.SpanQuery{Owner: key.Owner, Traces: []string{exclusionMark + key.ID}})
-	return head, marks > 0, err
+	records, err := s.store.CountSpans(ctx, store.SpanQuery{Owner: key.Owner, Traces: []string{exclusionPrefix + key.ID}})
+	return head, records > 0, err
 }
 
-// adopt gives the strays in the traces of some new spans their session, if that is now known.
+// adopt finds stored spans that have no session yet, and gives them the one that new spans of their trace name.
 func (s *Service) adopt(ctx context.Context, owner string, arrived []*chroniclev1.Span) ([]*chroniclev1.Span, error) {
 	traces := distinct(arrived, (*chroniclev1.Span).GetTraceId)
-	strays, err := s.store.FindSpans(ctx, store.SpanQuery{Owner: owner, Sessions: []string{""}, Traces: traces}, otlp.SessionSpans)
-	if err != nil || len(strays) == 0 {
+	orphans, err := s.store.FindSpans(ctx, store.SpanQuery{Owner: owner, Sessions: []string{""}, Traces: traces}, otlp.SessionSpans)
+	if err != nil || len(orphans) == 0 {
 		return nil, err
 	}
-	traces = distinct(strays, (*chroniclev1.Span).GetTraceId)
+	traces = distinct(orphans, (*chroniclev1.Span).GetTraceId)
 	spans, err := s.store.FindSpans(ctx, store.SpanQuery{Owner: owner, Traces: traces}, 2*otlp.SessionSpans)
 	if err != nil {
 		return nil, err
@@ -121,12 +122,12 @@ func (s *Service) adopt(ctx context.Context, owner string, arrived []*chroniclev
 	return adopted, s.store.PutSpans(ctx, adopted)
 }
 
-// settle folds a session's spans, and then takes everything back if the session was barred meanwhile.
+// settle builds a session from its spans. If the session was deleted, withdrawn or excluded meanwhile, it removes them again.
 func (s *Service) settle(ctx context.Context, key store.Key) error {
 	if err := s.fold(ctx, key); err != nil {
 		return err
 	}
-	head, excluded, err := s.barred(ctx, key)
+	head, excluded, err := s.lookUp(ctx, key)
 	if err != nil || !head.GetDeleted() && !store.IsWithdrawn(head) && !excluded {
 		return err
 	}

@@ -45,14 +45,14 @@ func (s *Service) totalsOnce(ctx context.Context, request *chroniclev1.GetTotals
 	if facts.Archive, err = s.archive(ctx, q); err != nil {
 		return nil, api.Status(err)
 	}
-	facts.Census = totals.NewCensus(users, q.Groups(), facts.Archive)
-	if err := tooSmall(team, facts.Census.Size(q.Group), q.Minimum); err != nil {
+	facts.Membership = totals.NewMembership(users, q.Groups(), facts.Archive)
+	if err := tooSmall(team, facts.Membership.Size(q.Group), q.Minimum); err != nil {
 		return nil, err
 	}
 	if facts.Tips, err = s.accounts.Tips(ctx, q.LastWeek()); err != nil {
 		return nil, api.Status(err)
 	}
-	turns := store.SumQuery{Owners: facts.Census.People(), Since: q.Since, Until: q.Until}
+	turns := store.SumQuery{Owners: facts.Membership.People(), Since: q.Since, Until: q.Until}
 	before, err := s.store.SumsFingerprint(ctx, turns)
 	if err != nil {
 		return nil, api.Status(err)
@@ -114,13 +114,14 @@ func tooSmall(team string, size, minimum int) error {
 	return nil
 }
 
-// fingerprint leaves the archive out, since making a report changes it, and only to what it shows.
+// fingerprint covers what a report is made from. It leaves the archive out: making a report adds to the
+// archive, but only figures that the same report shows.
 func fingerprint(q totals.Query, facts totals.Facts, turns uint64) string {
 	var tips uint64
 	for _, note := range facts.Tips {
-		if _, bears := slices.BinarySearchFunc(facts.Census.People(), note.GetUser(), strings.Compare); bears {
+		if _, isMember := slices.BinarySearchFunc(facts.Membership.People(), note.GetUser(), strings.Compare); isMember {
 			tips += store.Digest(note)
 		}
 	}
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, q, facts.Prices.Version(), facts.Census.Digest(), turns, tips)))
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, q, facts.Prices.Version(), facts.Membership.Digest(), turns, tips)))
 }

@@ -63,7 +63,8 @@ func teamOf(caller auth.Caller, request *chroniclev1.GetTeamReportRequest) (stri
 	return caller.Teams[0], nil
 }
 
-// inUTC is a period with no zone of the asker's, since weeks that differ by hours would give away those hours.
+// inUTC is a period that ignores the asker's time zone. Otherwise someone could ask for a week in two
+// zones, and subtract the totals to learn the usage of a few hours.
 type inUTC struct{ since, until string }
 
 func (p inUTC) GetSince() string { return p.since }

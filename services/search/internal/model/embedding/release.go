@@ -76,16 +76,16 @@ func (f file) verify(folder, cache string) error {
 	if err != nil {
 		return err
 	}
-	note, stamp := filepath.Join(cache, "verified-"+f.sha256[:12]+".json"), fmt.Sprint(content.Name(), " ", info.Size(), info.ModTime().UnixNano())
+	note, fingerprint := filepath.Join(cache, "verified-"+f.sha256[:12]+".json"), fmt.Sprint(content.Name(), " ", info.Size(), info.ModTime().UnixNano())
 	var passed string
-	if cache != "" && statefile.Load(note, &passed) == nil && passed == stamp {
+	if cache != "" && statefile.Load(note, &passed) == nil && passed == fingerprint {
 		return nil
 	}
 	if err := f.copyChecked(io.Discard, content); err != nil {
 		return err
 	}
 	if cache != "" && os.MkdirAll(cache, 0o700) == nil {
-		_ = statefile.Save(note, stamp) // without the note, the file is only read again
+		_ = statefile.Save(note, fingerprint) // without the note, the file is only read again
 	}
 	return nil
 }

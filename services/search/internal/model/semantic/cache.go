@@ -22,7 +22,7 @@ const (
 	keptFor = 10 * time.Minute
 )
 
-// A cache keeps the vectors of the people who asked last. It compares them with the store's stamp
+// A cache keeps the vectors of the people who asked last. It compares them with the store's fingerprint
 // on every use, so it never holds on to a removed turn past the next question, on any replica.
 type cache struct {
 	store store.Recall
@@ -81,13 +81,13 @@ func (c *cache) forget(before time.Time) {
 	}
 }
 
-// refresh reads as little as will give the store's stamp: nothing, the latest turns, or all.
+// refresh reads as little as will give the store's fingerprint: nothing, the latest turns, or all.
 func (c *cache) refresh(ctx context.Context, model string, f store.Filter, known []store.Embedded) ([]store.Embedded, error) {
 	if len(known) == 0 {
 		return c.store.Vectors(ctx, model, f)
 	}
-	stamp, err := c.store.VectorStamp(ctx, model, f)
-	if err != nil || stamp == store.StampOf(known) {
+	fingerprint, err := c.store.VectorFingerprint(ctx, model, f)
+	if err != nil || fingerprint == store.FingerprintOf(known) {
 		return known, err
 	}
 	var latest int64
@@ -102,7 +102,7 @@ func (c *cache) refresh(ctx context.Context, model string, f store.Filter, known
 			turns = append(turns, turn)
 		}
 	}
-	if err != nil || stamp == store.StampOf(turns) {
+	if err != nil || fingerprint == store.FingerprintOf(turns) {
 		return turns, err
 	}
 	return c.store.Vectors(ctx, model, f)

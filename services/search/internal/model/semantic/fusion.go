@@ -29,13 +29,13 @@ type fusion struct {
 	weights  []float64
 	sessions map[store.Key]*candidate
 	// clauses has those of each turn that has any.
-	clauses map[store.Spot]uint64
+	clauses map[store.TurnAddress]uint64
 }
 
 // A candidate is a session that may be related.
 type candidate struct {
 	// best is the turn to show.
-	best      store.Spot
+	best      store.TurnAddress
 	bestScore float64
 
 	similarity float64
@@ -49,7 +49,7 @@ type candidate struct {
 // newFusion weighs the clauses by BM25's inverse frequency among the sessions that were searched.
 // A word that none has weighs most, so that matching only the rest of a question counts for little.
 func newFusion(found store.Occurrences, sessions int) *fusion {
-	f := &fusion{sessions: map[store.Key]*candidate{}, clauses: make(map[store.Spot]uint64, len(found.Turns))}
+	f := &fusion{sessions: map[store.Key]*candidate{}, clauses: make(map[store.TurnAddress]uint64, len(found.Turns))}
 	var total float64
 	for _, n := range found.Sessions {
 		weight := math.Log(1 + (float64(max(0, sessions-n))+0.5)/(float64(n)+0.5))
@@ -59,8 +59,8 @@ func newFusion(found store.Occurrences, sessions int) *fusion {
 		f.weights[i] /= total
 	}
 	for _, o := range found.Turns {
-		f.clauses[o.Spot] = o.Clauses
-		c := f.add(o.Spot, 0)
+		f.clauses[o.TurnAddress] = o.Clauses
+		c := f.add(o.TurnAddress, 0)
 		if c.turnsWith == nil {
 			c.turnsWith = make([]int, len(f.weights))
 		}
@@ -84,27 +84,27 @@ func fuse(similarity, coverage float64) float64 {
 }
 
 // add takes a turn's similarity into account.
-func (f *fusion) add(spot store.Spot, similarity float64) *candidate {
-	c := f.sessions[spot.Key]
+func (f *fusion) add(at store.TurnAddress, similarity float64) *candidate {
+	c := f.sessions[at.Key]
 	if c == nil {
-		c = &candidate{best: spot}
-		f.sessions[spot.Key] = c
+		c = &candidate{best: at}
+		f.sessions[at.Key] = c
 	}
 	c.similarity = max(c.similarity, similarity)
-	if score := fuse(similarity, f.coverage(f.clauses[spot])); score > c.bestScore {
-		c.best, c.bestScore = spot, score
+	if score := fuse(similarity, f.coverage(f.clauses[at])); score > c.bestScore {
+		c.best, c.bestScore = at, score
 	}
 	return c
 }
 
 // likeliest returns up to n of the turns that pass a test, those with the most coverage first.
-func (f *fusion) likeliest(found store.Occurrences, n int, test func(store.Spot) bool) (spots []store.Spot) {
-	turns := slices.DeleteFunc(slices.Clone(found.Turns), func(o store.Occurrence) bool { return !test(o.Spot) })
+func (f *fusion) likeliest(found store.Occurrences, n int, test func(store.TurnAddress) bool) (wanted []store.TurnAddress) {
+	turns := slices.DeleteFunc(slices.Clone(found.Turns), func(o store.Occurrence) bool { return !test(o.TurnAddress) })
 	slices.SortStableFunc(turns, func(a, b store.Occurrence) int { return cmp.Compare(f.coverage(b.Clauses), f.coverage(a.Clauses)) })
 	for _, o := range turns[:min(n, len(turns))] {
-		spots = append(spots, o.Spot)
+		wanted = append(wanted, o.TurnAddress)
 	}
-	return spots
+	return wanted
 }
 
 // threshold is the least score of a related session. The closest of n unrelated turns comes closer

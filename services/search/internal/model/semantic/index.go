@@ -99,17 +99,17 @@ func (x *Index) CatchUp(ctx context.Context, owner string, budget time.Duration)
 	if err := x.catchUp(ctx, model, f, nil, budget); err != nil {
 		return Status{}, err
 	}
-	stamp, err := x.store.VectorStamp(ctx, nameOf(model), f)
+	fingerprint, err := x.store.VectorFingerprint(ctx, nameOf(model), f)
 	if err != nil {
 		return Status{}, err
 	}
 	stats, err := x.store.Stats(ctx, f)
 	turns := int(stats.GetTurnCount())
-	return Status{Model: model.Name(), Turns: turns, Backlog: max(0, turns-int(stamp.Count))}, err
+	return Status{Model: model.Name(), Turns: turns, Backlog: max(0, turns-int(fingerprint.Count))}, err
 }
 
-// catchUp embeds the turns at the given spots, and then the newest in the filter, until the budget is spent.
-func (x *Index) catchUp(ctx context.Context, model embedding.Model, f store.Filter, first []store.Spot, budget time.Duration) error {
+// catchUp embeds the turns at the given wanted, and then the newest in the filter, until the budget is spent.
+func (x *Index) catchUp(ctx context.Context, model embedding.Model, f store.Filter, first []store.TurnAddress, budget time.Duration) error {
 	deadline := time.Now().Add(budget)
 	select {
 	case x.catchingUp <- struct{}{}:

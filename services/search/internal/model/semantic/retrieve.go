@@ -74,11 +74,11 @@ func (x *Index) Retrieve(ctx context.Context, topic string, keywords []query.Cla
 	}
 	// A session may have gone, or its best turn may be one that a fork inherited.
 	for ranked := range slices.Chunk(scores.rank(r.turns), limit) {
-		spots := make([]store.Spot, len(ranked))
+		wanted := make([]store.TurnAddress, len(ranked))
 		for i, c := range ranked {
-			spots[i] = c.best
+			wanted[i] = c.best
 		}
-		turns, err := x.store.Fetch(ctx, "", f, spots)
+		turns, err := x.store.Fetch(ctx, "", f, wanted)
 		if err != nil {
 			return Result{}, err
 		}
@@ -135,11 +135,11 @@ func (r *retrieval) gather(ctx context.Context, topic string, keywords []query.C
 // scoreOwn scores every one of the owner's turns, after it has embedded what it can of a backlog.
 func (r *retrieval) scoreOwn(ctx context.Context, scores *fusion) error {
 	if len(r.vectors) < r.ownTurns {
-		embedded := make(map[store.Spot]bool, len(r.vectors))
+		embedded := make(map[store.TurnAddress]bool, len(r.vectors))
 		for _, turn := range r.vectors {
-			embedded[turn.Spot] = true
+			embedded[turn.TurnAddress] = true
 		}
-		likely := scores.likeliest(r.found, likelyTurns, func(s store.Spot) bool { return s.Owner == r.filter.Owner && !embedded[s] })
+		likely := scores.likeliest(r.found, likelyTurns, func(s store.TurnAddress) bool { return s.Owner == r.filter.Owner && !embedded[s] })
 		patience := budget
 		if r.keptUp.Load() {
 			patience = keptUpBudget
@@ -157,7 +157,7 @@ func (r *retrieval) scoreOwn(ctx context.Context, scores *fusion) error {
 		r.Backlog = max(0, r.ownTurns-len(r.vectors))
 	}
 	for i, similarity := range r.similarities() {
-		scores.add(r.vectors[i].Spot, similarity)
+		scores.add(r.vectors[i].TurnAddress, similarity)
 	}
 	return nil
 }
@@ -182,10 +182,10 @@ func (r *retrieval) scoreShared(ctx context.Context, scores *fusion) error {
 	if r.filter.Shared == nil {
 		return nil
 	}
-	spots := scores.likeliest(r.found, sharedTurns, func(s store.Spot) bool { return s.Owner != r.filter.Owner })
-	turns, err := r.store.Fetch(ctx, nameOf(r.model), r.filter, spots)
+	wanted := scores.likeliest(r.found, sharedTurns, func(s store.TurnAddress) bool { return s.Owner != r.filter.Owner })
+	turns, err := r.store.Fetch(ctx, nameOf(r.model), r.filter, wanted)
 	for _, turn := range turns {
-		scores.add(turn.Spot, r.probe.Similarity(turn.Vectors))
+		scores.add(turn.TurnAddress, r.probe.Similarity(turn.Vectors))
 	}
 	return err
 }

@@ -54,8 +54,9 @@ type labels struct {
 	Owner   string `json:"owner"`
 	ID      string `json:"id"`
 	Session int64  `json:"session"`
-	Home    int64  `json:"home,omitempty"`
-	Agent   string `json:"agent,omitempty"`
+	// SoleRepository is the number of the owner's repository that all of the session's work was in.
+	SoleRepository int64  `json:"home,omitempty"`
+	Agent          string `json:"agent,omitempty"`
 	// Repository has each repository whole, and from each slash on.
 	Repository []string `json:"repository,omitempty"`
 	Branch     []string `json:"branch,omitempty"`
@@ -65,10 +66,10 @@ type labels struct {
 
 func (l labels) key() store.Key { return store.Key{Owner: l.Owner, ID: l.ID} }
 
-func newLabels(kind string, key store.Key, agent, home string, digest uint64) labels {
+func newLabels(kind string, key store.Key, agent, soleRepository string, digest uint64) labels {
 	l := labels{Kind: kind, Owner: key.Owner, ID: key.ID, Session: nameOf(key.Owner, key.ID).number(), Agent: agent, Digest: uint32(digest)}
-	if home != "" {
-		l.Home = nameOf(key.Owner, home).number()
+	if soleRepository != "" {
+		l.SoleRepository = nameOf(key.Owner, soleRepository).number()
 	}
 	return l
 }
@@ -103,7 +104,7 @@ func newHeadDocument(head *storagev1.Head, states map[uint64]store.RowState) (he
 	}
 	session, manifest := head.GetSession(), newManifest(states)
 	d := headDocument{
-		labels:  newLabels(kindHead, store.KeyOf(session), session.GetAgent(), head.GetHome(), xxhash.Sum64(body)),
+		labels:  newLabels(kindHead, store.KeyOf(session), session.GetAgent(), head.GetSoleRepository(), xxhash.Sum64(body)),
 		Visible: session.GetTurnCount() > 0, EndTime: session.GetEndTime().AsTime().UnixMilli(), Head: body,
 	}
 	if len(head.GetCopies()) > 0 {
@@ -112,7 +113,7 @@ func newHeadDocument(head *storagev1.Head, states map[uint64]store.RowState) (he
 	if len(states) > 0 {
 		d.FirstTime = slices.Min(manifest.GetTimes())
 	}
-	// These fields only narrow a query down, so it does no harm that spares count too.
+	// These fields only narrow a query down, so it does no harm that unplaced rows count too.
 	for _, label := range manifest.GetLabels() {
 		d.addPlace(label.GetRepository(), label.GetBranch())
 	}
@@ -174,7 +175,7 @@ var textFields = [...]string{document.Title: "title", document.Prompt: "prompt",
 
 func newTurnDocument(key store.Key, row *store.Row) *turnDocument {
 	d := &turnDocument{
-		labels:   newLabels(kindTurn, key, row.Agent, row.Home, row.Digest),
+		labels:   newLabels(kindTurn, key, row.Agent, row.SoleRepository, row.Digest),
 		Position: row.Position, Counted: row.Counted(), Time: row.Time, Turn: row.Body, Meter: meterOf(key.Owner, row),
 		Title: row.Document[document.Title], Prompt: row.Document[document.Prompt],
 		Body: row.Document[document.Body], Extras: row.Document[document.Extras],
@@ -192,7 +193,7 @@ func (d turnDocument) turn() (*chroniclev1.Turn, error) {
 func (d turnDocument) placedIn(head *storagev1.Head, f store.Filter) (*chroniclev1.Turn, error) {
 	turn, err := d.turn()
 	hashes := head.GetTurnHashes()
-	if err != nil || d.Position < 0 || int(d.Position) >= len(hashes) || hashes[d.Position] != turn.GetHash() || !f.Allows(d.key(), head.GetHome()) {
+	if err != nil || d.Position < 0 || int(d.Position) >= len(hashes) || hashes[d.Position] != turn.GetHash() || !f.Allows(d.key(), head.GetSoleRepository()) {
 		return nil, err
 	}
 	turn.Index = d.Position

@@ -57,9 +57,9 @@ func (b *batch) newDraft(key store.Key, stored headDocument, at revision) (d *dr
 // claimLeft returns how much longer the claim on the head holds.
 func (d *draft) claimLeft() time.Duration { return time.Until(time.UnixMilli(d.stored.DirtyUntil)) }
 
-// relay lays the session's rows out as the given head's copies have them.
-func (d *draft) relay(ctx context.Context, head *storagev1.Head) error {
-	next, err := store.Relay(ctx, head, d)
+// rebuildRows lays the session's rows out as the given head's copies have them.
+func (d *draft) rebuildRows(ctx context.Context, head *storagev1.Head) error {
+	next, err := store.RebuildRows(ctx, head, d)
 	if err == nil {
 		d.head, d.changed = next, true
 	}
@@ -71,7 +71,7 @@ func (d *draft) repair(ctx context.Context) error {
 	if !d.doubtful {
 		return nil
 	}
-	return d.relay(ctx, d.head)
+	return d.rebuildRows(ctx, d.head)
 }
 
 func (d *draft) States(context.Context) (map[uint64]store.RowState, error) {

@@ -40,8 +40,8 @@ type Store struct {
 	version version
 	// lease is how long a silent writer keeps its claim on a session.
 	lease time.Duration
-	// censusSessions bounds the work of a search for common words.
-	censusSessions int
+	// sessionsPerClause bounds the work of a search for common words.
+	sessionsPerClause int
 	// erasedAt is when text was last erased, in Unix milliseconds, until Expunge has dealt with it.
 	erasedAt atomic.Int64
 }
@@ -91,7 +91,7 @@ func connect(settings config.Elasticsearch) (*Store, error) {
 	)
 	s := &Store{
 		settings: settings, transport: transport, connections: connections, version: current,
-		lease: 10 * time.Second, censusSessions: defaultCensusSessions,
+		lease: 10 * time.Second, sessionsPerClause: defaultSessionsPerClause,
 		sessions: settings.IndexPrefix + "-sessions", records: settings.IndexPrefix + "-records",
 	}
 	s.watchdog = watchdog{slow: slowRequest, patience: probePatience, probe: s.probe}

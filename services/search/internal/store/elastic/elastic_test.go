@@ -67,7 +67,7 @@ func TestReplicasStartTogether(t *testing.T) {
 
 func TestSearchAtItsBounds(t *testing.T) {
 	s := open(t, elastictest.Settings(t))
-	s.censusSessions = 3
+	s.sessionsPerClause = 3
 	f := storetest.New(t, s)
 	var uploads []*chroniclev1.Upload
 	for i := range 8 {

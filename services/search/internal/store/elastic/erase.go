@@ -27,7 +27,7 @@ func (s *Store) Erase(ctx context.Context, owner string) (int, error) {
 			if d.stored.Visible {
 				visible[d.key] = true
 			}
-			return d.relay(ctx, store.NewHead(d.key))
+			return d.rebuildRows(ctx, store.NewHead(d.key))
 		}})
 	})
 	if err != nil {
@@ -55,7 +55,7 @@ func (s *Store) Expire(ctx context.Context, before time.Time, limit int) ([]stor
 			return d.repair(ctx)
 		}
 		expired[d.key] = true
-		return d.relay(ctx, store.Emptied(d.head))
+		return d.rebuildRows(ctx, store.Emptied(d.head))
 	}})
 	if err != nil {
 		return nil, err

@@ -46,12 +46,12 @@ func readable(f store.Filter) object {
 
 // encodeShared sorts the numbers, so that the engine knows the filter again and takes it from its cache.
 func encodeShared(shared *store.Shared) object {
-	var sessions, homes []int64
+	var sessions, repositories []int64
 	for key := range shared.Sessions {
 		sessions = append(sessions, nameOf(key.Owner, key.ID).number())
 	}
-	for home := range shared.Homes {
-		homes = append(homes, nameOf(home.Owner, home.Repository).number())
+	for owned := range shared.Repositories {
+		repositories = append(repositories, nameOf(owned.Owner, owned.Repository).number())
 	}
 	lists := []object{{"match_none": object{}}}
 	add := func(field string, numbers []int64) {
@@ -62,7 +62,7 @@ func encodeShared(shared *store.Shared) object {
 		}
 	}
 	add("session", sessions)
-	add("home", homes)
+	add("home", repositories)
 	return anyOf(lists...)
 }
 

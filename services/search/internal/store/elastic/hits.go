@@ -52,7 +52,7 @@ func (l lookup) hits(ctx context.Context, best []found[turnDocument]) ([]store.H
 func (l lookup) elsewhere(ctx context.Context, clause int, best []found[turnDocument]) ([]found[turnDocument], error) {
 	var sessions []int64
 	for _, row := range best {
-		if clausesOf(row)&(1<<clause) == 0 && l.census.mayHave(row.Source.Session, clause) {
+		if clausesOf(row)&(1<<clause) == 0 && l.coverage.mayHave(row.Source.Session, clause) {
 			sessions = append(sessions, row.Source.Session)
 		}
 	}

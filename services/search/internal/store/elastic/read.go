@@ -54,7 +54,7 @@ func (s *Store) Sessions(ctx context.Context, f store.Filter, after *store.Sessi
 			if err != nil {
 				return false, err
 			}
-			if len(sessions) < limit && f.Allows(hit.Source.key(), head.GetHome()) && slices.ContainsFunc(slices.Collect(maps.Values(states)), f.Passes) {
+			if len(sessions) < limit && f.Allows(hit.Source.key(), head.GetSoleRepository()) && slices.ContainsFunc(slices.Collect(maps.Values(states)), f.Passes) {
 				sessions = append(sessions, head.GetSession())
 			}
 		}

@@ -116,7 +116,7 @@ func (s *Store) copySessions(ctx context.Context, heads []found[headDocument], f
 		}
 		b.drafts = append(b.drafts, d)
 	}
-	return b.run(ctx, change{edit: func(ctx context.Context, d *draft) error { return d.relay(ctx, d.head) }})
+	return b.run(ctx, change{edit: func(ctx context.Context, d *draft) error { return d.rebuildRows(ctx, d.head) }})
 }
 
 // undo lets writers in again, unless another process has taken the rebuild over.

@@ -14,7 +14,7 @@ import (
 
 const mostOccurrences = 1000
 
-// Occurrences implements store.Recall. A turn's spot comes back as its sort values, so that no document is read.
+// Occurrences implements store.Recall. A turn's address comes back as its sort values, so that no document is read.
 func (s *Store) Occurrences(ctx context.Context, clauses []query.Clause, f store.Filter) (store.Occurrences, error) {
 	var either []object
 	counts := object{}
@@ -48,27 +48,27 @@ func (s *Store) Occurrences(ctx context.Context, clauses []query.Clause, f store
 }
 
 // Fetch implements store.Recall.
-func (s *Store) Fetch(ctx context.Context, model string, f store.Filter, spots []store.Spot) ([]store.Placed, error) {
-	return s.fetch(ctx, model, spots, f.Allows)
+func (s *Store) Fetch(ctx context.Context, model string, f store.Filter, wanted []store.TurnAddress) ([]store.Placed, error) {
+	return s.fetch(ctx, model, wanted, f.Allows)
 }
 
 // fetch goes through the heads, which have the last word on what a session has and who may see it.
-func (s *Store) fetch(ctx context.Context, model string, spots []store.Spot, allows func(key store.Key, home string) bool) ([]store.Placed, error) {
+func (s *Store) fetch(ctx context.Context, model string, wanted []store.TurnAddress, allows func(key store.Key, soleRepository string) bool) ([]store.Placed, error) {
 	var keys []store.Key
-	for _, spot := range spots {
-		if !slices.Contains(keys, spot.Key) {
-			keys = append(keys, spot.Key)
+	for _, at := range wanted {
+		if !slices.Contains(keys, at.Key) {
+			keys = append(keys, at.Key)
 		}
 	}
 	heads, err := s.headsOf(ctx, keys)
 	if err != nil {
 		return nil, err
 	}
-	var listed []store.Spot
+	var listed []store.TurnAddress
 	var addresses []address
-	for _, spot := range spots {
-		if head := heads[spot.Key]; spot.Row >= 0 && spot.Row < int64(len(head.GetTurnHashes())) && allows(spot.Key, head.GetHome()) {
-			listed, addresses = append(listed, spot), append(addresses, headAddress(spot.Key).row(head.GetTurnHashes()[spot.Row]))
+	for _, at := range wanted {
+		if head := heads[at.Key]; at.Row >= 0 && at.Row < int64(len(head.GetTurnHashes())) && allows(at.Key, head.GetSoleRepository()) {
+			listed, addresses = append(listed, at), append(addresses, headAddress(at.Key).row(head.GetTurnHashes()[at.Row]))
 		}
 	}
 	rows, err := get[embeddedDocument](ctx, s, s.sessions, addresses)
@@ -78,10 +78,10 @@ func (s *Store) fetch(ctx context.Context, model string, spots []store.Spot, all
 	var turns []store.Placed
 	for i, row := range rows {
 		d := row.Source
-		if !row.Exists || !d.Counted || d.spot() != listed[i] {
+		if !row.Exists || !d.Counted || d.turnAddress() != listed[i] {
 			continue
 		}
-		p := store.Placed{Spot: listed[i], Session: heads[d.key()].GetSession(), Digest: uint64(d.Digest)}
+		p := store.Placed{TurnAddress: listed[i], Session: heads[d.key()].GetSession(), Digest: uint64(d.Digest)}
 		if p.Turn, err = d.turn(); err != nil {
 			return nil, err
 		}

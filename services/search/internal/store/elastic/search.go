@@ -23,12 +23,12 @@ type lookup struct {
 	// clauses has a query for each clause, named by its index.
 	clauses []object
 	whole   query.Phrase
-	// census is nil if there is one clause.
-	census *census
+	// coverage is nil if there is one clause.
+	coverage *coverage
 }
 
 // Search implements store.Store. The engine matches turns and not sessions, so a query of several
-// clauses first takes a census of the sessions that have each. Those that qualify then rank by
+// clauses first lists the sessions that have each. Those that qualify then rank by
 // their best turn, and among equals by the latest.
 func (s *Store) Search(ctx context.Context, q query.Query, f store.Filter, offset, limit int) (store.Ranking, error) {
 	l := lookup{store: s, filter: f, whole: q.Whole}
@@ -43,11 +43,11 @@ func (s *Store) Search(ctx context.Context, q query.Query, f store.Filter, offse
 		return l.rank(ctx, readable(f), nil, offset, limit)
 	}
 
-	c, err := s.census(ctx, f, l.clauses)
+	c, err := s.findCoverage(ctx, f, l.clauses)
 	if err != nil || len(c.clauses) == 0 {
 		return store.Ranking{}, err
 	}
-	l.census = c
+	l.coverage = c
 	tiers := c.tiers()
 	var complete []object
 	if sessions := tiers[len(l.clauses)]; len(sessions) > 0 {

@@ -27,7 +27,7 @@ func (b *batch) survey(ctx context.Context) error {
 	if err := b.store.refresh(ctx, b.source); err != nil {
 		return err
 	}
-	// Spares share a position, so the sequence number is what orders a session's rows.
+	// Unplaced rows share a position, so the sequence number is what orders a session's rows.
 	query := object{"query": allOf(term("kind", kindTurn), terms("session", numbers)), "sort": []string{"session", "_seq_no"}}
 	return each(ctx, b.store, target{index: b.source}, query, rowsPerPage, func(rows []found[turnDocument]) (bool, error) {
 		for _, row := range rows {

@@ -13,12 +13,14 @@ const vectorsPerPage = 2000
 // An embeddedDocument is a turn's document with vectors. A change to the turn writes a plain one over it.
 type embeddedDocument struct {
 	turnDocument
-	Model   string `json:"model"`
-	Mark    uint32 `json:"mark"`
-	Vectors []byte `json:"vectors"`
+	Model    string `json:"model"`
+	Checksum uint32 `json:"mark"`
+	Vectors  []byte `json:"vectors"`
 }
 
-func (d turnDocument) spot() store.Spot { return store.Spot{Key: d.key(), Row: int64(d.Position)} }
+func (d turnDocument) turnAddress() store.TurnAddress {
+	return store.TurnAddress{Key: d.key(), Row: int64(d.Position)}
+}
 
 // Unembedded implements store.Recall.
 func (s *Store) Unembedded(ctx context.Context, model string, f *store.Filter, limit int) ([]store.Placed, error) {
@@ -33,11 +35,11 @@ func (s *Store) Unembedded(ctx context.Context, model string, f *store.Filter, l
 	if err != nil {
 		return nil, err
 	}
-	spots := make([]store.Spot, len(reply.Hits.Hits))
+	wanted := make([]store.TurnAddress, len(reply.Hits.Hits))
 	for i, hit := range reply.Hits.Hits {
-		spots[i] = hit.Source.spot()
+		wanted[i] = hit.Source.turnAddress()
 	}
-	return s.fetch(ctx, model, spots, func(key store.Key, home string) bool { return f == nil || f.Allows(key, home) })
+	return s.fetch(ctx, model, wanted, func(key store.Key, soleRepository string) bool { return f == nil || f.Allows(key, soleRepository) })
 }
 
 // PutVectors implements store.Recall. The engine does not keep a row's terms, so the row is worked
@@ -72,14 +74,14 @@ func (s *Store) PutVectors(ctx context.Context, model string, turns []store.Plac
 		}
 		for i, turn := range turns {
 			old := rows[i]
-			if turn.Key != key || !old.Exists || old.Source.spot() != turn.Spot || uint64(old.Source.Digest) != turn.Digest {
+			if turn.Key != key || !old.Exists || old.Source.turnAddress() != turn.TurnAddress || uint64(old.Source.Digest) != turn.Digest {
 				continue
 			}
 			row, err := store.RestoreRow(head, old.Source.Position, old.Source.Turn, states[turn.Turn.GetHash()])
 			if err != nil {
 				return 0, err
 			} else if row != nil {
-				document := embeddedDocument{*newTurnDocument(key, row), model, turn.Mark(), turn.Vectors}
+				document := embeddedDocument{*newTurnDocument(key, row), model, turn.Checksum(), turn.Vectors}
 				operations = append(operations, swap(addresses[i], revision{old.Seq, old.Term}, document))
 			}
 		}
@@ -105,18 +107,18 @@ func (s *Store) Vectors(ctx context.Context, model string, f store.Filter) (turn
 		for _, hit := range page {
 			d := hit.Source
 			d.Owner = f.Owner
-			turns = append(turns, store.Embedded{Spot: d.spot(), Time: d.Time, Mark: d.Mark, Vectors: d.Vectors})
+			turns = append(turns, store.Embedded{TurnAddress: d.turnAddress(), Time: d.Time, Checksum: d.Checksum, Vectors: d.Vectors})
 		}
 		return true, nil
 	})
 	return turns, err
 }
 
-// VectorStamp implements store.Recall.
-func (s *Store) VectorStamp(ctx context.Context, model string, f store.Filter) (store.Stamp, error) {
+// VectorFingerprint implements store.Recall.
+func (s *Store) VectorFingerprint(ctx context.Context, model string, f store.Filter) (store.Fingerprint, error) {
 	reply, err := search[struct{}](ctx, s, s.shardOf(f.Owner), object{
 		"query": withVectors(model, f), "size": 0,
-		"aggs": object{"count": object{"value_count": object{"field": "mark"}}, "marks": object{"sum": object{"field": "mark"}}},
+		"aggs": object{"count": object{"value_count": object{"field": "mark"}}, "sum": object{"sum": object{"field": "mark"}}},
 	})
-	return store.Stamp{Count: int64(reply.Aggregations["count"].Value), Marks: int64(reply.Aggregations["marks"].Value)}, err
+	return store.Fingerprint{Count: int64(reply.Aggregations["count"].Value), Sum: int64(reply.Aggregations["sum"].Value)}, err
 }

@@ -63,9 +63,9 @@ func (s *Store) Remove(ctx context.Context, owner string, ids []string, tombston
 			visible[d.key] = true
 		}
 		if tombstone {
-			return d.relay(ctx, store.Tombstone(d.key))
+			return d.rebuildRows(ctx, store.Tombstone(d.key))
 		}
-		return d.relay(ctx, store.Emptied(d.head))
+		return d.rebuildRows(ctx, store.Emptied(d.head))
 	}})
 	if err != nil {
 		return 0, err

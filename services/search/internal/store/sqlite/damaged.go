@@ -24,8 +24,8 @@ func (s *Store) damagedFiles() (map[string]time.Time, error) {
 	entries, err := os.ReadDir(filepath.Clean(folder))
 	files := map[string]time.Time{}
 	for _, entry := range entries {
-		stamp, isDamaged := strings.CutPrefix(entry.Name(), name+damagedInfix)
-		repaired, err := time.Parse(damagedTime, strings.TrimSuffix(strings.TrimSuffix(stamp, "-wal"), "-shm"))
+		when, isDamaged := strings.CutPrefix(entry.Name(), name+damagedInfix)
+		repaired, err := time.Parse(damagedTime, strings.TrimSuffix(strings.TrimSuffix(when, "-wal"), "-shm"))
 		if isDamaged && err == nil {
 			files[filepath.Join(folder, entry.Name())] = repaired
 		}

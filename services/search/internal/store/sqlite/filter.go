@@ -27,14 +27,14 @@ func onSession(f store.Filter) condition {
 }
 
 func encodeShared(shared *store.Shared) [2]string {
-	sessions, homes := [][2]string{}, [][2]string{}
+	sessions, repositories := [][2]string{}, [][2]string{}
 	for key := range shared.Sessions {
 		sessions = append(sessions, [2]string{key.Owner, key.ID})
 	}
-	for home := range shared.Homes {
-		homes = append(homes, [2]string{home.Owner, home.Repository})
+	for owned := range shared.Repositories {
+		repositories = append(repositories, [2]string{owned.Owner, owned.Repository})
 	}
-	return [2]string{list(sessions), list(homes)}
+	return [2]string{list(sessions), list(repositories)}
 }
 
 // onAnyonesSession is onSession without the test of whose session it is.

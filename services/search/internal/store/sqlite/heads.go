@@ -114,5 +114,5 @@ func (t *txn) saveHead(pk int64, head *storagev1.Head) error {
 	return t.exec(`UPDATE sessions SET visible = ?2, agent = ?3, end_time = ?4, digest = ?5, filter_version = ?6, home = ?7,
 		(counted_turns, last_turn_time) = (SELECT count(*), max(time) FROM turns t WHERE `+turnsOf("?1")+` AND counted)
 		WHERE pk = ?1`,
-		pk, session.GetTurnCount() > 0, session.GetAgent(), session.GetEndTime().AsTime().UnixMilli(), headDigest(encoded, rest), filterVersion, head.GetHome())
+		pk, session.GetTurnCount() > 0, session.GetAgent(), session.GetEndTime().AsTime().UnixMilli(), headDigest(encoded, rest), filterVersion, head.GetSoleRepository())
 }

@@ -90,7 +90,7 @@ func reindex(ctx context.Context, t *txn) error {
 		if err != nil {
 			return err
 		}
-		if head, err = store.Relay(ctx, head, &rows{t: t, pk: pk}); err != nil {
+		if head, err = store.RebuildRows(ctx, head, &rows{t: t, pk: pk}); err != nil {
 			return err
 		}
 		if err := t.saveHead(pk, head); err != nil {

@@ -35,7 +35,7 @@ func (s *Store) Occurrences(ctx context.Context, clauses []query.Clause, f store
 				place, known := places[id]
 				if !known {
 					place, places[id] = len(found.Turns), len(found.Turns)
-					found.Turns = append(found.Turns, store.Occurrence{Spot: store.Spot{Key: key, Row: id}})
+					found.Turns = append(found.Turns, store.Occurrence{TurnAddress: store.TurnAddress{Key: key, Row: id}})
 				}
 				found.Turns[place].Clauses |= 1 << i
 			}
@@ -63,18 +63,18 @@ func (t *txn) keysIn(f store.Filter) (map[int64]store.Key, error) {
 }
 
 // Fetch implements store.Recall.
-func (s *Store) Fetch(ctx context.Context, model string, f store.Filter, spots []store.Spot) (turns []store.Placed, err error) {
+func (s *Store) Fetch(ctx context.Context, model string, f store.Filter, wanted []store.TurnAddress) (turns []store.Placed, err error) {
 	err = transact(ctx, s.reader, func(t *txn) error {
 		var ids []int64
-		for _, spot := range spots {
-			var home string
+		for _, at := range wanted {
+			var soleRepository string
 			found, err := t.one(`SELECT home FROM sessions s CROSS JOIN turns t WHERE s.owner = ? AND s.id = ? AND t.id = ? AND t.id >> 32 = s.pk AND t.counted`,
-				[]any{spot.Owner, spot.ID, spot.Row}, &home)
+				[]any{at.Owner, at.ID, at.Row}, &soleRepository)
 			if err != nil {
 				return err
 			}
-			if found && f.Allows(spot.Key, home) {
-				ids = append(ids, spot.Row)
+			if found && f.Allows(at.Key, soleRepository) {
+				ids = append(ids, at.Row)
 			}
 		}
 		turns, err = t.placed(model, ids)
@@ -93,7 +93,7 @@ func (t *txn) placed(model string, ids []int64) (turns []store.Placed, err error
 				return nil, err
 			}
 		}
-		p := store.Placed{Spot: store.Spot{Key: store.KeyOf(sessions[pk]), Row: id}, Session: sessions[pk]}
+		p := store.Placed{TurnAddress: store.TurnAddress{Key: store.KeyOf(sessions[pk]), Row: id}, Session: sessions[pk]}
 		if p.Turn, err = t.placedTurn(id); err != nil {
 			return nil, err
 		}

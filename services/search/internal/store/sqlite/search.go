@@ -22,14 +22,14 @@ func (s *Store) Search(ctx context.Context, q query.Query, f store.Filter, offse
 		if err != nil {
 			return err
 		}
-		standings, err := t.allowed(scores, f)
+		sessions, err := t.allowed(scores, f)
 		if err != nil {
 			return err
 		}
-		ranked, partial := scores.rank(standings)
+		ranked, partial := scores.rank(sessions)
 		ranking = store.Ranking{Total: len(ranked), Partial: partial}
-		for _, standing := range ranked[min(offset, len(ranked)):min(offset+limit, len(ranked))] {
-			hit, err := t.hit(standing)
+		for _, session := range ranked[min(offset, len(ranked)):min(offset+limit, len(ranked))] {
+			hit, err := t.hit(session)
 			if err != nil {
 				return err
 			}
@@ -46,7 +46,7 @@ func (t *txn) score(q query.Query, f store.Filter) (*tally, error) {
 	if err != nil {
 		return nil, err
 	}
-	scores := &tally{clauses: len(q.Clauses), sessions: map[int64]*standing{}}
+	scores := &tally{clauses: len(q.Clauses), sessions: map[int64]*sessionScores{}}
 	clauses := q.Clauses
 	if len(q.Whole) > 0 {
 		clauses = append(slices.Clone(clauses), query.Clause{Any: []query.Phrase{q.Whole}})
@@ -89,29 +89,29 @@ func matching(clause query.Clause, f store.Filter) (tables string, where conditi
 }
 
 // allowed returns those of a tally's sessions that the filter lets through, with their end times.
-func (t *txn) allowed(scores *tally, f store.Filter) (standings []*standing, err error) {
+func (t *txn) allowed(scores *tally, f store.Filter) (sessions []*sessionScores, err error) {
 	var pk, end int64
 	var key store.Key
-	var home string
+	var soleRepository string
 	columns, into, where := "s.pk, s.end_time", []any{&pk, &end}, onAnyonesSession(f)
 	if f.Shared == nil {
 		where = onSession(f)
 	} else {
 		// There are often fewer matches than shares, so whose they are is tested here and not in SQL.
-		columns, into = columns+", s.owner, s.id, s.home", append(into, &key.Owner, &key.ID, &home)
+		columns, into = columns+", s.owner, s.id, s.home", append(into, &key.Owner, &key.ID, &soleRepository)
 	}
 	args := append([]any{list(slices.Sorted(maps.Keys(scores.sessions)))}, where.args...)
 	err = t.each(`SELECT `+columns+` FROM json_each(?) j CROSS JOIN sessions s ON s.pk = j.value WHERE `+where.sql, args, into, func() error {
-		if f.Shared == nil || f.Allows(key, home) {
+		if f.Shared == nil || f.Allows(key, soleRepository) {
 			s := scores.sessions[pk]
-			s.end, standings = end, append(standings, s)
+			s.end, sessions = end, append(sessions, s)
 		}
 		return nil
 	})
-	return standings, err
+	return sessions, err
 }
 
-func (t *txn) hit(s *standing) (hit store.Hit, err error) {
+func (t *txn) hit(s *sessionScores) (hit store.Hit, err error) {
 	hit.Clauses = s.clauses
 	if hit.Session, err = t.session(s.pk); err != nil {
 		return store.Hit{}, err

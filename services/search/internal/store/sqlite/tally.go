@@ -12,15 +12,15 @@ import (
 // A tally collects the index's scores for single turns and clauses, by session.
 type tally struct {
 	clauses  int
-	sessions map[int64]*standing
+	sessions map[int64]*sessionScores
 	// rarities has the weight of each clause, which is known only after its turns have been counted.
 	rarities []float64
 	// last is the session of the last turn, and most often that of the next.
-	last *standing
+	last *sessionScores
 }
 
-// A standing is one session's scores.
-type standing struct {
+// sessionScores is what one session's turns scored.
+type sessionScores struct {
 	pk int64
 	// clauses has bit i set if the session has clause i.
 	clauses uint64
@@ -39,7 +39,7 @@ type turnScore struct {
 func (t *tally) add(turn int64, clause int, score float64) {
 	if pk := turn >> sessionShift; t.last == nil || t.last.pk != pk {
 		if t.last = t.sessions[pk]; t.last == nil {
-			t.last = &standing{pk: pk, scores: make([]turnScore, 0, 8)}
+			t.last = &sessionScores{pk: pk, scores: make([]turnScore, 0, 8)}
 			t.sessions[pk] = t.last
 		}
 	}
@@ -50,9 +50,9 @@ func (t *tally) add(turn int64, clause int, score float64) {
 }
 
 // rank orders some of the sessions, once every score is in. It keeps only those with every clause, unless there is none.
-func (t *tally) rank(sessions []*standing) (ranked []*standing, partial bool) {
-	lacking := func(s *standing) bool { return bits.OnesCount64(s.clauses) < t.clauses }
-	ranked = slices.DeleteFunc(sessions, func(s *standing) bool { return s.clauses == 0 })
+func (t *tally) rank(sessions []*sessionScores) (ranked []*sessionScores, partial bool) {
+	lacking := func(s *sessionScores) bool { return bits.OnesCount64(s.clauses) < t.clauses }
+	ranked = slices.DeleteFunc(sessions, func(s *sessionScores) bool { return s.clauses == 0 })
 	if complete := slices.DeleteFunc(slices.Clone(ranked), lacking); len(complete) > 0 {
 		ranked = complete
 	}
@@ -63,7 +63,7 @@ func (t *tally) rank(sessions []*standing) (ranked []*standing, partial bool) {
 		// Scores within about 5% count as a tie, which the more recent session wins.
 		s.grade = int(math.Floor(20 * math.Log(s.score()+math.SmallestNonzeroFloat32)))
 	}
-	slices.SortFunc(ranked, func(a, b *standing) int {
+	slices.SortFunc(ranked, func(a, b *sessionScores) int {
 		return cmp.Or(bits.OnesCount64(b.clauses)-bits.OnesCount64(a.clauses), b.grade-a.grade, cmp.Compare(b.end, a.end), cmp.Compare(a.pk, b.pk))
 	})
 	return ranked, len(ranked) > 0 && lacking(ranked[0])
@@ -71,7 +71,7 @@ func (t *tally) rank(sessions []*standing) (ranked []*standing, partial bool) {
 
 // score favours words that are together in one turn over words spread through the session, and a
 // session that keeps coming back to them over one that mentions them once.
-func (s *standing) score() float64 {
+func (s *sessionScores) score() float64 {
 	var bestOfClause [64]float64
 	var spread, together float64
 	for _, ts := range s.scores {
@@ -87,7 +87,7 @@ func (s *standing) score() float64 {
 }
 
 // turns returns the turns to show for the session, as store.Hit describes.
-func (s *standing) turns() []int64 {
+func (s *sessionScores) turns() []int64 {
 	var chosen []int64
 	for shown := uint64(0); shown != s.clauses && len(chosen) < store.HitTurns; {
 		var best struct {
@@ -106,7 +106,7 @@ func (s *standing) turns() []int64 {
 	return chosen
 }
 
-func (s *standing) eachTurn(visit func(turn int64, clauses uint64, score float64)) {
+func (s *sessionScores) eachTurn(visit func(turn int64, clauses uint64, score float64)) {
 	slices.SortFunc(s.scores, func(a, b turnScore) int { return cmp.Or(cmp.Compare(a.turn, b.turn), a.clause-b.clause) })
 	var clauses uint64
 	var score float64

@@ -41,7 +41,7 @@ func (s *Store) PutVectors(ctx context.Context, model string, turns []store.Plac
 	err = transact(ctx, s.writer, func(t *txn) error {
 		for _, turn := range turns {
 			ids, err := column[int64](t, `INSERT OR REPLACE INTO vectors SELECT id, ?, time, ?, ? FROM turns WHERE id = ? AND digest = ? AND counted RETURNING id`,
-				model, turn.Mark(), turn.Vectors, turn.Row, int64(turn.Digest))
+				model, turn.Checksum(), turn.Vectors, turn.Row, int64(turn.Digest))
 			if err != nil {
 				return err
 			}
@@ -72,9 +72,9 @@ func (s *Store) Vectors(ctx context.Context, model string, f store.Filter) (turn
 			return err
 		}
 		var turn store.Embedded
-		var mark int64
-		return t.each(`SELECT v.id, v.time, v.mark, v.data FROM `+tables+` WHERE `+where.sql, where.args, []any{&turn.Row, &turn.Time, &mark, &turn.Vectors}, func() error {
-			turn.Key, turn.Mark = keys[turn.Row>>sessionShift], uint32(mark)
+		var checksum int64
+		return t.each(`SELECT v.id, v.time, v.mark, v.data FROM `+tables+` WHERE `+where.sql, where.args, []any{&turn.Row, &turn.Time, &checksum, &turn.Vectors}, func() error {
+			turn.Key, turn.Checksum = keys[turn.Row>>sessionShift], uint32(checksum)
 			turns = append(turns, turn)
 			return nil
 		})
@@ -82,12 +82,12 @@ func (s *Store) Vectors(ctx context.Context, model string, f store.Filter) (turn
 	return turns, err
 }
 
-// VectorStamp implements store.Recall.
-func (s *Store) VectorStamp(ctx context.Context, model string, f store.Filter) (stamp store.Stamp, err error) {
+// VectorFingerprint implements store.Recall.
+func (s *Store) VectorFingerprint(ctx context.Context, model string, f store.Filter) (fingerprint store.Fingerprint, err error) {
 	tables, where := vectorsIn(model, f, "INDEXED BY vectors_by_model")
 	err = transact(ctx, s.reader, func(t *txn) error {
-		_, err := t.one(`SELECT count(*), coalesce(sum(v.mark), 0) FROM `+tables+` WHERE `+where.sql, where.args, &stamp.Count, &stamp.Marks)
+		_, err := t.one(`SELECT count(*), coalesce(sum(v.mark), 0) FROM `+tables+` WHERE `+where.sql, where.args, &fingerprint.Count, &fingerprint.Sum)
 		return err
 	})
-	return stamp, err
+	return fingerprint, err
 }

@@ -81,7 +81,7 @@ func (t *txn) remove(ctx context.Context, keys []store.Key, tombstone bool) (rem
 			removed++
 		}
 		// With no copies left to merge, every row goes.
-		if _, err := store.Relay(ctx, store.NewHead(key), &rows{t: t, pk: pk}); err != nil {
+		if _, err := store.RebuildRows(ctx, store.NewHead(key), &rows{t: t, pk: pk}); err != nil {
 			return 0, err
 		}
 		switch left := store.Emptied(head); {

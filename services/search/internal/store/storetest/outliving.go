@@ -189,6 +189,6 @@ var outlivingTests = map[string]func(*Fixture){
 		f.Put(indexOf("a", Turn(0, "one", on("", ""))))
 		head, err := f.Store.Head(f.Context(), f.key("a"))
 		require.NoError(f, err)
-		assert.Empty(f, head.GetHome())
+		assert.Empty(f, head.GetSoleRepository())
 	},
 }

@@ -28,14 +28,14 @@ func (f *Fixture) embed(model string, turns []store.Placed) int {
 	return stored
 }
 
-// vectors also checks that the stamp describes them.
+// vectors also checks that the fingerprint describes them.
 func (f *Fixture) vectors(model string, filter store.Filter) (texts []string) {
 	f.Helper()
 	turns, err := f.Store.Vectors(f.Context(), model, filter)
 	require.NoError(f, err)
-	stamp, err := f.Store.VectorStamp(f.Context(), model, filter)
+	fingerprint, err := f.Store.VectorFingerprint(f.Context(), model, filter)
 	require.NoError(f, err)
-	require.Equal(f, store.StampOf(turns), stamp)
+	require.Equal(f, store.FingerprintOf(turns), fingerprint)
 	for _, turn := range turns {
 		texts = append(texts, string(turn.Vectors))
 	}
@@ -45,11 +45,11 @@ func (f *Fixture) vectors(model string, filter store.Filter) (texts []string) {
 
 func (f *Fixture) fetched(filter store.Filter, turns ...store.Placed) (texts []string) {
 	f.Helper()
-	var spots []store.Spot
+	var wanted []store.TurnAddress
 	for _, turn := range turns {
-		spots = append(spots, turn.Spot)
+		wanted = append(wanted, turn.TurnAddress)
 	}
-	found, err := f.Store.Fetch(f.Context(), "m", filter, spots)
+	found, err := f.Store.Fetch(f.Context(), "m", filter, wanted)
 	require.NoError(f, err)
 	for _, turn := range found {
 		texts = append(texts, turn.Turn.GetPrompt()+"="+string(turn.Vectors))
@@ -127,7 +127,7 @@ var recallTests = map[string]func(*Fixture){
 		require.Equal(f, []int{1, 2, 0}, found.Sessions)
 		clauses := map[string]uint64{}
 		for _, o := range found.Turns {
-			clauses[f.fetched(f.all(), store.Placed{Spot: o.Spot})[0]] = o.Clauses
+			clauses[f.fetched(f.all(), store.Placed{TurnAddress: o.TurnAddress})[0]] = o.Clauses
 		}
 		require.Equal(f, map[string]uint64{"refund ledger=": 3, "refund=": 1, "ledger=": 2}, clauses)
 	},

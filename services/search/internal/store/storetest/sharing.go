@@ -44,7 +44,7 @@ var sharingTests = map[string]func(*Fixture){
 			Log("inside", first), Log("strayed", first, Turn(1, "chore", on("", ""))), Log("outside", Turn(0, "chore", on("acme/web", "main"))),
 			Log("both", Turn(0, "chore", on("acme/secret", "main")), Turn(1, "chore")), Log("nowhere", Turn(0, "chore", on("", ""))),
 		)
-		shared := &store.Shared{Homes: map[store.Home]bool{{Owner: other.Owner, Repository: "acme/shop"}: true}}
+		shared := &store.Shared{Repositories: map[store.OwnedRepository]bool{{Owner: other.Owner, Repository: "acme/shop"}: true}}
 		f.assertSees(shared, "inside")
 		other.Put(Log("inside", first, Turn(2, "chore", on("acme/secret", "main"))))
 		f.assertSees(shared)

@@ -11,14 +11,14 @@ import (
 )
 
 const (
-	// defaultCensusSessions is the most sessions listed for one clause.
-	defaultCensusSessions = 5000
-	// censusBuckets is the most for all clauses together, which is below the engine's default limit.
-	censusBuckets = 60_000
+	// defaultSessionsPerClause is the most sessions listed for one clause.
+	defaultSessionsPerClause = 5000
+	// sessionsPerQuery is the most for all clauses together, which is below the engine's default limit.
+	sessionsPerQuery = 60_000
 )
 
-// A census says which clauses each session has between its turns.
-type census struct {
+// A coverage says which of a query's clauses each session has, in any of its turns.
+type coverage struct {
 	// clauses has a bit for each clause, by the session's number.
 	clauses map[int64]uint64
 	// whole has a bit for each clause that is rare enough for all its sessions to be listed.
@@ -26,17 +26,17 @@ type census struct {
 }
 
 // exact reports whether every session that has all the clauses is known to.
-func (c *census) exact() bool { return c.whole != 0 }
+func (c *coverage) exact() bool { return c.whole != 0 }
 
 // mayHave is false if a session is known to lack a clause.
-func (c *census) mayHave(session int64, clause int) bool {
+func (c *coverage) mayHave(session int64, clause int) bool {
 	return c == nil || (c.clauses[session]|^c.whole)&(1<<clause) != 0
 }
 
-// census finds the sessions that have every clause. It finds them all if any one clause is rare
+// findCoverage finds the sessions that have every clause. It finds them all if any one clause is rare
 // enough to list in full. Otherwise it looks among the sessions that use the rarest clause most.
-func (s *Store) census(ctx context.Context, f store.Filter, clauses []object) (*census, error) {
-	c := &census{clauses: map[int64]uint64{}}
+func (s *Store) findCoverage(ctx context.Context, f store.Filter, clauses []object) (*coverage, error) {
+	c := &coverage{clauses: map[int64]uint64{}}
 	rarest, whole, err := s.count(ctx, c, s.within(f), append(onTurns(f), readable(f)), clauses)
 	if c.whole = whole; err == nil && bits.OnesCount64(whole) < len(clauses) && len(rarest) > 0 {
 		_, _, err = s.count(ctx, c, s.within(f), append(onTurns(f), terms("session", rarest)), clauses)
@@ -44,9 +44,9 @@ func (s *Store) census(ctx context.Context, f store.Filter, clauses []object) (*
 	return c, err
 }
 
-// count adds to a census. It returns the sessions of the rarest clause, and the clauses whose lists were whole.
-func (s *Store) count(ctx context.Context, c *census, where target, filters, clauses []object) (rarest []int64, whole uint64, err error) {
-	size := min(s.censusSessions, censusBuckets/len(clauses))
+// count adds to a coverage. It returns the sessions of the rarest clause, and the clauses whose lists were whole.
+func (s *Store) count(ctx context.Context, c *coverage, where target, filters, clauses []object) (rarest []int64, whole uint64, err error) {
+	size := min(s.sessionsPerClause, sessionsPerQuery/len(clauses))
 	lists := object{}
 	for i, clause := range clauses {
 		lists[strconv.Itoa(i)] = object{"filter": clause, "aggs": object{"inner": object{"terms": object{"field": "session", "size": size, "shard_size": size}}}}
@@ -81,7 +81,7 @@ func (s *Store) count(ctx context.Context, c *census, where target, filters, cla
 }
 
 // tiers groups the sessions by how many clauses they have.
-func (c *census) tiers() map[int][]int64 {
+func (c *coverage) tiers() map[int][]int64 {
 	tiers := map[int][]int64{}
 	for session, clauses := range c.clauses {
 		n := bits.OnesCount64(clauses)

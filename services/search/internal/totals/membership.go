@@ -12,8 +12,8 @@ import (
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 
-// A Census is who is in some groups now. A group is the organisation or a team, named as a share's audience is.
-type Census struct {
+// A Membership is who is in some groups now. A group is the organisation or a team, named as a share's audience is.
+type Membership struct {
 	// names is in order.
 	names []string
 	// members has each group's, by the hashes of their names.
@@ -22,10 +22,10 @@ type Census struct {
 
 func hashOf(name string) uint64 { return xxhash.Sum64String(name) }
 
-// NewCensus returns the census of some groups, with those who have left them but are counted in
+// NewMembership returns the membership of some groups, with those who have left them but are counted in
 // their past. Service accounts are not people.
-func NewCensus(users []*chroniclev1.User, groups []string, past *Archive) *Census {
-	c, counted := &Census{members: map[string][]uint64{}}, past.everCounted(groups)
+func NewMembership(users []*chroniclev1.User, groups []string, past *Archive) *Membership {
+	c, counted := &Membership{members: map[string][]uint64{}}, past.everCounted(groups)
 	for _, user := range users {
 		if strings.HasPrefix(user.GetName(), auth.ServicePrefix) {
 			continue
@@ -46,13 +46,13 @@ func NewCensus(users []*chroniclev1.User, groups []string, past *Archive) *Censu
 }
 
 // People returns the names of all who bear on the groups' reports.
-func (c *Census) People() []string { return c.names }
+func (c *Membership) People() []string { return c.names }
 
 // Size returns the number of people who are in a group now.
-func (c *Census) Size(group string) int { return len(c.members[group]) }
+func (c *Membership) Size(group string) int { return len(c.members[group]) }
 
 // Digest changes when a group's members do.
-func (c *Census) Digest() (digest uint64) {
+func (c *Membership) Digest() (digest uint64) {
 	for group, members := range c.members {
 		for _, person := range members {
 			digest += store.DigestOf(hashOf(group), person)
