@@ -102,3 +102,23 @@ func TestFiltersAsPeopleTypeThem(t *testing.T) {
 		assert.ErrorContains(t, err, fault)
 	}
 }
+
+func TestASessionIsReadFromAnyTurn(t *testing.T) {
+	ann := onSQLite(t).as("ann", member)
+	ann.put(session("s", "acme/shop", "zero", "one", "two", "three"))
+	request := &chroniclev1.GetSessionRequest{Id: "s", StartIndex: 1, Limit: 2}
+	read := func() (turns []string) {
+		page := must(ann.GetSession(ann.ctx, request))
+		for _, turn := range page.GetTurns() {
+			turns = append(turns, fmt.Sprint(turn.GetIndex(), " ", turn.GetPrompt()))
+		}
+		request.PageToken = page.GetNextPageToken()
+		return turns
+	}
+	assert.Equal(t, []string{"1 one", "2 two"}, read())
+	assert.Equal(t, []string{"3 three"}, read(), "the page token overrides the start")
+	request.StartIndex = 9
+	assert.Empty(t, read())
+	request.StartIndex = -1
+	assert.Equal(t, codes.InvalidArgument, code(ann.GetSession(ann.ctx, request)))
+}

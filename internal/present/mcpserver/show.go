@@ -8,7 +8,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/session/transcript"
 )
 
 // mostTurns is how many turns one result has, if they are short enough.
@@ -26,8 +25,8 @@ func (s *server) addShow() {
 		Name: "show", Title: "Read a past session",
 		Description: "Read a past session: its prompts, responses, commands, files and pull requests, a few turns at a time.",
 	}, func(ctx context.Context, c *call, in showArguments) error {
-		request := &chroniclev1.GetSessionRequest{Id: in.ID, Owner: in.Owner, Limit: mostTurns}
-		page, err := transcript.From(ctx, chroniclev1.NewSearchServiceClient(s.Services), request, max(in.Turn, 1)-1)
+		request := &chroniclev1.GetSessionRequest{Id: in.ID, Owner: in.Owner, StartIndex: max(in.Turn, 1) - 1, Limit: mostTurns}
+		page, err := chroniclev1.NewSearchServiceClient(s.Services).GetSession(ctx, request)
 		if err != nil {
 			return err
 		}

@@ -13,7 +13,6 @@ import (
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/present/render"
 	"github.com/chronicle/chronicle/internal/session/agent"
-	"github.com/chronicle/chronicle/internal/session/transcript"
 )
 
 const (
@@ -52,12 +51,9 @@ func (s *site) sessionPage(ctx context.Context, v *visit) error {
 	if err != nil || number < 1 {
 		return status.Error(codes.InvalidArgument, "the turn must be a number from 1 up")
 	}
-	request := &chroniclev1.GetSessionRequest{Id: idOf(v), Owner: v.get("owner"), Limit: turnsPerPage, PageToken: v.get("page")}
-	skip := int32(number-1) / turnsPerPage * turnsPerPage
-	if request.GetPageToken() != "" {
-		skip = 0
-	}
-	found, err := transcript.From(ctx, s.search, request, skip)
+	found, err := s.search.GetSession(ctx, &chroniclev1.GetSessionRequest{
+		Id: idOf(v), Owner: v.get("owner"), StartIndex: int32(number-1) / turnsPerPage * turnsPerPage, Limit: turnsPerPage, PageToken: v.get("page"),
+	})
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,9 @@ func (s *Service) GetSession(ctx context.Context, request *chroniclev1.GetSessio
 	if err != nil {
 		return nil, err
 	}
+	if request.GetPageToken() == "" {
+		offset = int(request.GetStartIndex())
+	}
 	reader := store.Filter{Owner: auth.From(ctx).User}
 	owner := cmp.Or(request.GetOwner(), reader.Owner)
 	if owner != reader.Owner {
