@@ -11,10 +11,9 @@ import (
 )
 
 // bill gives a turn the usage that the ledger holds for it, and forgets that.
-func (l *ledger) bill(t *turn) {
-	t.settleInheritance()
+func (l *ledger) bill(t *chroniclev1.Turn, index int) {
 	records := len(t.ModelCalls)
-	for len(l.stints) > 0 && l.stints[0].turn <= t.index {
+	for len(l.stints) > 0 && l.stints[0].turn <= index {
 		s := l.stints[0]
 		l.stints[0], l.stints = nil, l.stints[1:]
 		t.ToolDefinitionTokens = cmp.Or(t.ToolDefinitionTokens, s.toolTokens)

@@ -5,18 +5,19 @@ import (
 	"math"
 	"strings"
 
+	"github.com/chronicle/chronicle/client/sources/internal/turns"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/logparse/extract"
 	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
-func (c *conversation) addCompaction(t *turn, e *event) {
+func (c *conversation) addCompaction(t *chroniclev1.Turn, e *event) {
 	if e.data.Get("success").IsFalse() || e.bySubagent() {
 		return
 	}
 	tokens := func(key string) int64 { return extract.OrZero(extract.Tokens(e.data.Get(key))) }
 	if string(e.kind) == "session.truncation" {
-		t.Compactions = appendItem(t.Compactions, &chroniclev1.Compaction{
+		t.Compactions = turns.Append(t.Compactions, &chroniclev1.Compaction{
 			Time:         extract.Timestamp(e.time),
 			Trigger:      "truncation",
 			TokensBefore: tokens("preTruncationTokensInMessages"),
@@ -24,7 +25,7 @@ func (c *conversation) addCompaction(t *turn, e *event) {
 		})
 		return
 	}
-	t.Compactions = appendItem(t.Compactions, &chroniclev1.Compaction{
+	t.Compactions = turns.Append(t.Compactions, &chroniclev1.Compaction{
 		Time:         extract.Timestamp(e.time),
 		Trigger:      extract.Label(e.data.Get("trigger")),
 		TokensBefore: tokens("preCompactionTokens"),
@@ -44,7 +45,7 @@ func (c *conversation) addCompaction(t *turn, e *event) {
 	delete(c.folder.checkpoints, c.checkpoints)
 	if checkpoint != nil {
 		checkpoint.Number, checkpoint.Time = c.checkpoints, extract.Timestamp(e.time)
-		t.Checkpoints = appendItem(t.Checkpoints, checkpoint)
+		t.Checkpoints = turns.Append(t.Checkpoints, checkpoint)
 	}
 }
 

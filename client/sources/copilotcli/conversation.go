@@ -6,120 +6,117 @@ import (
 	"time"
 
 	"github.com/chronicle/chronicle/client/sources"
+	"github.com/chronicle/chronicle/client/sources/internal/turns"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/logparse/extract"
 	"github.com/chronicle/chronicle/internal/session/agent"
 )
 
-// maxHeldTurns is how many later turns a tool call may outlast before it is given up on.
-const maxHeldTurns = 64
-
-// A conversation builds a session's turns from its events.
+// A conversation tells a Builder what each event means.
 type conversation struct {
+	*turns.Builder
 	folder *folder
-	keep   sources.Keep
-	// modified stands in for the time in a log that has none.
-	modified time.Time
+	// billing receives the Builder's turns, and adds their usage.
+	billing *billing
 
-	// id is the one that session.start gave, and sentID the one that turns were sent under.
-	id, sentID           string
-	version, customAgent string
-	start, first, last   time.Time
-	place                place
-	mode                 string
-	checkpoints          int32
-
-	// turns have not been sent yet. The last is the current one, which exists before the first prompt.
-	turns    []*turn
-	prompted bool
+	place       turns.Place
+	mode        string
+	checkpoints int32
 	// idle is true from an exit or resume until the agent works again. What happens then still
 	// belongs to the last turn, but does not stretch it.
-	idle  bool
-	tools toolCalls
+	idle bool
+	// shells names, by call id, the shell that a running call reads from or writes to.
+	shells map[string]string
 }
 
 func newConversation(f *folder, keep sources.Keep, modified time.Time) *conversation {
-	return &conversation{folder: f, keep: keep, modified: modified, place: f.place(), turns: []*turn{newTurn(0)}}
+	c := &conversation{folder: f, billing: &billing{records: map[int]*records{}}, shells: map[string]string{}}
+	c.Builder = turns.New(&chroniclev1.Session{Agent: agent.CopilotCLI}, modified, keep, c.billing)
+	c.moveTo(f.place())
+	return c
 }
 
-func (c *conversation) current() *turn { return c.turns[len(c.turns)-1] }
-
 func (c *conversation) add(e *event) {
-	c.first, c.last = cmp.Or(c.first, e.time), extract.Latest(c.last, e.time)
+	c.At(e.time)
 	if c.addSessionEvent(e) {
 		return
 	}
-	t := c.current()
 	switch string(e.kind) {
 	case "user.message":
 		c.addMessage(e)
-		return
+	case "command.queued":
+		c.Say(turns.Command, e.data.Get("command").Body())
 	case "assistant.message":
-		c.idle = false
-		t.addReply(e, c.keep.Response)
-	case "tool.execution_start":
-		c.tools.start(t, e, c.folder)
-	case "tool.user_requested":
-		c.tools.start(t, e, c.folder)
-		return
+		c.addReply(e)
+	case "tool.execution_start", "tool.user_requested":
+		c.startTool(e)
 	case "tool.execution_complete":
-		call := c.tools.complete(e, c.folder)
-		if call == nil || call.ByUser {
-			return
-		}
-		t = call.turn
+		c.completeTool(e)
 	case "permission.completed":
-		c.tools.decide(e)
-		return
-	case "session.usage_record":
-		t.addRecord(e, c.id)
-	case "skill.invoked":
-		t.addSkill(extract.Label(e.data.Get("name")))
-	case "subagent.started":
-		t.Subagents = appendItem(t.Subagents, cmp.Or(extract.Label(e.data.Get("agentName")), "subagent"))
-	case "session.compaction_complete", "session.truncation":
-		c.addCompaction(t, e)
-	case "session.task_complete", "abort", "session.error":
-		if !c.idle && !e.bySubagent() {
-			t.addEnding(e, c.keep.Response)
-		}
+		c.addDecision(e)
 	default:
-		return
-	}
-	// A turn follows the context only while it works: a switch after its reply is the next turn's.
-	if !c.idle {
-		t.end, t.place = extract.Latest(t.end, e.time), c.place
+		if c.addWork(e) && !c.idle {
+			c.Extend()
+		}
 	}
 }
 
 // addSessionEvent reports false for an event that belongs to a turn.
 func (c *conversation) addSessionEvent(e *event) bool {
+	s := c.Session
 	switch string(e.kind) {
 	case "session.start":
-		c.id = cmp.Or(c.id, extract.Label(e.data.Get("sessionId")))
-		c.start = cmp.Or(c.start, extract.Time(e.data.Get("startTime")))
+		s.Id = cmp.Or(s.Id, extract.Label(e.data.Get("sessionId")))
+		s.StartTime = cmp.Or(s.StartTime, extract.Timestamp(extract.Time(e.data.Get("startTime"))))
 		if version := extract.Label(e.data.Get("copilotVersion")); version != "unknown" {
-			c.version = version
+			s.AgentVersion = version
 		}
-		c.place = c.place.moved(e.data.Get("context").Get)
+		c.moveTo(moved(c.place, e.data.Get("context").Get))
 	case "session.resume", "session.shutdown":
 		c.idle = true
-		c.tools.abandon()
-		c.place = c.place.moved(e.data.Get("context").Get)
+		c.ForgetTools()
+		clear(c.shells)
+		c.moveTo(moved(c.place, e.data.Get("context").Get))
 	case "session.context_changed":
 		if !e.bySubagent() {
-			c.place = c.place.moved(e.data.Get)
+			c.moveTo(moved(c.place, e.data.Get))
 		}
 	case "session.handoff":
-		c.place = c.place.handedOff(e.data.Get("repository"))
+		c.moveTo(handedOff(c.place, e.data.Get("repository")))
 	case "session.mode_changed":
 		c.mode = extract.Label(e.data.Get("newMode"))
 	case "subagent.selected":
 		if !e.bySubagent() {
-			c.customAgent = extract.Label(e.data.Get("agentName"))
+			s.CustomAgent = extract.Label(e.data.Get("agentName"))
 		}
 	case "result":
-		c.id = cmp.Or(c.id, extract.Label(e.sessionID))
+		s.Id = cmp.Or(s.Id, extract.Label(e.sessionID))
+	default:
+		return false
+	}
+	return true
+}
+
+func (c *conversation) moveTo(p turns.Place) {
+	c.place = p
+	c.SetPlace(p)
+}
+
+// addWork takes the events that can also come while the agent is idle. It reports false for any other.
+func (c *conversation) addWork(e *event) bool {
+	switch t := c.Turn(); string(e.kind) {
+	case "session.usage_record":
+		c.addRecord(e)
+	case "skill.invoked":
+		c.AddSkill(extract.Label(e.data.Get("name")))
+	case "subagent.started":
+		t.Subagents = turns.Append(t.Subagents, cmp.Or(extract.Label(e.data.Get("agentName")), "subagent"))
+	case "session.compaction_complete", "session.truncation":
+		c.addCompaction(t, e)
+	case "session.task_complete", "abort", "session.error":
+		if !c.idle && !e.bySubagent() {
+			c.addEnding(e)
+		}
 	default:
 		return false
 	}
@@ -129,65 +126,88 @@ func (c *conversation) addSessionEvent(e *event) bool {
 func (c *conversation) addMessage(e *event) {
 	if e.prompt == "" {
 		if skill, ok := bytes.CutPrefix(e.data.Get("source").Body().Head(256), []byte("skill-")); ok {
-			c.current().addSkill(string(bytes.ToValidUTF8(skill, nil)))
+			c.AddSkill(string(bytes.ToValidUTF8(skill, nil)))
 		}
 		return
 	}
-	if c.prompted {
-		c.turns = append(c.turns, newTurn(e.turn))
+	c.idle = false
+	c.Prompt(e.prompt, e.promptLength)
+	t := c.Turn()
+	t.Mode, t.Inherited = cmp.Or(extract.Label(e.data.Get("agentMode")), c.mode), e.copied
+	for item := range e.data.Get("attachments").Items() {
+		attachment := &chroniclev1.Attachment{Kind: extract.Label(item.Get("type"))}
+		for _, key := range []string{"path", "filePath", "url", "displayName", "title"} {
+			attachment.Name = cmp.Or(attachment.Name, extract.Label(item.Get(key)))
+		}
+		if attachment.Kind != "" || attachment.Name != "" {
+			t.Attachments = turns.Append(t.Attachments, attachment)
+		}
 	}
-	c.prompted, c.idle = true, false
-	c.current().begin(e, c.place, c.mode)
 }
 
-// takeEnded removes and returns the turns that no later event can change.
-func (c *conversation) takeEnded() []*turn {
-	n := 0
-	for n < len(c.turns)-1 && (c.turns[n].running == 0 || len(c.turns)-n > maxHeldTurns) {
-		c.tools.forget(c.turns[n])
-		n++
+func (c *conversation) addReply(e *event) {
+	if c.idle = false; e.bySubagent() {
+		c.Extend()
+		return
 	}
-	ended := c.turns[:n]
-	c.turns = c.turns[n:]
-	return ended
-}
-
-// takeRest returns the remaining turns, once the log has ended.
-func (c *conversation) takeRest() []*turn {
-	t := c.current()
-	for _, checkpoint := range c.folder.unclaimedCheckpoints() {
-		t.Checkpoints = appendItem(t.Checkpoints, checkpoint)
+	// Even a message that only calls tools shows that the agent recovered.
+	if t := c.Turn(); t.Outcome == chroniclev1.TurnOutcome_TURN_OUTCOME_FAILED {
+		t.Outcome, t.Error = chroniclev1.TurnOutcome_TURN_OUTCOME_UNSPECIFIED, ""
 	}
-	return c.turns
+	c.Reply(e.data.Get("content").Body())
 }
 
-func (c *conversation) finish(t *turn) *chroniclev1.Turn {
-	return t.finish(cmp.Or(c.first, c.startTime()))
+func (c *conversation) addEnding(e *event) {
+	switch string(e.kind) {
+	case "abort":
+		c.Abort()
+	case "session.error":
+		c.Fail(cmp.Or(extract.Label(e.data.Get("message")), extract.Label(e.data.Get("errorType"))))
+	case "session.task_complete":
+		c.Reply(e.data.Get("summary").Body())
+		t := c.Turn()
+		t.Outcome, t.Error = chroniclev1.TurnOutcome_TURN_OUTCOME_UNSPECIFIED, ""
+		if outcome := extract.Label(e.data.Get("outcome")); !e.data.Get("success").IsFalse() && cmp.Or(outcome, "completed") == "completed" {
+			t.Outcome = chroniclev1.TurnOutcome_TURN_OUTCOME_TASK_COMPLETED
+		}
+	}
 }
 
-func (c *conversation) startTime() time.Time {
-	return cmp.Or(c.start, c.first, c.modified)
-}
-
+// sessionID returns the id that the log gives, or else the one that its path gives.
 func (c *conversation) sessionID() string {
-	if c.sentID == "" {
-		c.sentID = extract.SessionID(cmp.Or(c.id, c.folder.sessionName()))
-	}
-	return c.sentID
+	return extract.SessionID(cmp.Or(c.Session.Id, c.folder.sessionName()))
 }
 
-func (c *conversation) session() *chroniclev1.Session {
-	return &chroniclev1.Session{
-		Id:             c.sessionID(),
-		Agent:          agent.CopilotCLI,
-		AgentVersion:   c.version,
-		CustomAgent:    c.customAgent,
-		Title:          c.folder.title(),
-		Repository:     c.place.repository,
-		RepositoryHost: c.place.host,
-		Branch:         cmp.Or(c.place.branch, c.place.lastBranch),
-		Cwd:            c.place.cwd,
-		StartTime:      extract.Timestamp(c.startTime()),
-		EndTime:        extract.Timestamp(extract.Latest(c.last, c.startTime())),
+// finish sends the remaining turns, once the log has ended. It returns their session, or nil if nothing was typed.
+func (c *conversation) finish(sink sources.Sink) (*chroniclev1.Session, error) {
+	if c.Prompts == 0 {
+		return nil, nil
 	}
+	t := c.Turn()
+	for _, checkpoint := range c.folder.unclaimedCheckpoints() {
+		t.Checkpoints = turns.Append(t.Checkpoints, checkpoint)
+	}
+	if err := c.Close(chroniclev1.Fidelity_FIDELITY_LOG); err != nil {
+		return nil, err
+	}
+	c.billing.ledger.close()
+	err := c.billing.send(sink, c.sessionID)
+	c.Session.Id, c.Session.Title = c.billing.sessionID, c.folder.title()
+	return c.Session, err
+}
+
+// send sends the remaining turns and the session of a whole log.
+func (c *conversation) send(sink sources.Sink) error {
+	session, err := c.finish(sink)
+	if session == nil || err != nil {
+		return err
+	}
+	return sink.Session(session, chroniclev1.Fidelity_FIDELITY_LOG)
+}
+
+// addWithUsage gives an event to the ledger too, for a log that is read in one pass.
+func (c *conversation) addWithUsage(e *event) error {
+	c.billing.ledger.add(e)
+	c.add(e)
+	return nil
 }

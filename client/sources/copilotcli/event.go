@@ -75,13 +75,18 @@ func (e *event) decodeData(s *rawjson.Scanner) {
 				e.output = s.Value().Body()
 			case "kind":
 				e.data.Add(rawjson.String(resultKind), s.Value())
+			case "feedback":
+				e.data.Add(rawjson.String(resultFeedback), s.Value())
 			}
 		}
 	}
 }
 
-// resultKind is the key in data under which data.result.kind is found.
-const resultKind = "result.kind"
+// The keys in data under which the members of data.result are found.
+const (
+	resultKind     = "result.kind"
+	resultFeedback = "result.feedback"
+)
 
 func (e *event) bySubagent() bool {
 	return len(e.agentID) > 0 || len(e.data.Get("parentToolCallId").Body()) > 0

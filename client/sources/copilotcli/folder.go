@@ -11,9 +11,11 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/chronicle/chronicle/client/sources/internal/turns"
 	"github.com/chronicle/chronicle/client/sources/logfile"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/logparse/extract"
+	"github.com/chronicle/chronicle/internal/session/gitremote"
 	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
@@ -74,12 +76,17 @@ func (f *folder) title() string {
 	return extract.Cut(strings.TrimSpace(valid(cmp.Or(f.workspace.Name, f.workspace.Summary))), limits.Line)
 }
 
-func (f *folder) place() place {
+func (f *folder) place() turns.Place {
 	w := f.workspace
-	return place{
-		cwd: valid(w.Cwd), root: valid(w.GitRoot), branch: valid(w.Branch),
-		repository: valid(w.Repository), host: defaultHosts[w.HostType],
-	}.withRemote()
+	return withRemote(turns.Place{
+		Cwd: valid(w.Cwd), Root: valid(w.GitRoot), Branch: valid(w.Branch),
+		Remote: gitremote.Remote{Repository: valid(w.Repository), Host: defaultHosts[w.HostType]},
+	})
+}
+
+// isPlan reports whether a path is that of the plan which the agent keeps beside its log.
+func (f *folder) isPlan(path string) bool {
+	return strings.HasSuffix(strings.ReplaceAll(path, `\`, "/"), "/plan.md") && f.isScratch(path)
 }
 
 // isScratch reports whether a path is one of the agent's own files, such as its plan.

@@ -8,23 +8,15 @@ import (
 
 	"github.com/chronicle/chronicle/client/sources"
 	"github.com/chronicle/chronicle/client/sources/logfile"
-	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 )
 
 // Follow implements sources.Follower. A total at the log's end can change the usage of every turn, so the
 // turns and the ledger stay open, and it is a copy of them that is closed and sent.
 func (Source) Follow(log sources.Log, keep sources.Keep) sources.Tail {
 	return logfile.Follow(log.Path, func() string { return "" }, func(_ context.Context, file *logfile.File) (logfile.Parser, error) {
-		r := &run{talk: newConversation(openFolder(log.Path), keep, file.Modified())}
-		return logfile.Parser{Format: events(keep, r.add), Send: func(sink sources.Sink) error {
-			if !r.talk.prompted {
-				return nil
-			}
-			ended := &run{talk: r.talk.clone(openFolder(log.Path)), usage: r.usage.clone()}
-			if err := ended.send(sink); err != nil {
-				return err
-			}
-			return sink.Session(ended.talk.session(), chroniclev1.Fidelity_FIDELITY_LOG)
+		c := newConversation(openFolder(log.Path), keep, file.Modified())
+		return logfile.Parser{Format: events(keep, c.addWithUsage), Send: func(sink sources.Sink) error {
+			return c.clone(openFolder(log.Path)).send(sink)
 		}}, nil
 	})
 }
@@ -34,12 +26,17 @@ func (c conversation) clone(now *folder) *conversation {
 	maps.DeleteFunc(now.checkpoints, func(number int32, _ string) bool {
 		return number <= c.checkpoints && c.folder.checkpoints[number] == ""
 	})
-	c.folder, c.turns = now, cloneEach(c.turns, func(t *turn) *turn {
-		copied := *t
-		copied.Turn, copied.borrowed = proto.CloneOf(t.Turn), cloneEach(t.borrowed, proto.CloneOf)
-		return &copied
-	})
+	c.folder, c.billing = now, c.billing.clone()
+	c.Builder = c.Clone(c.billing)
 	return &c
+}
+
+func (b *billing) clone() *billing {
+	copied := &billing{ledger: b.ledger.clone(), waiting: cloneEach(b.waiting, proto.CloneOf), records: map[int]*records{}}
+	for turn, r := range b.records {
+		copied.records[turn] = &records{borrowed: cloneEach(r.borrowed, proto.CloneOf), own: r.own}
+	}
+	return copied
 }
 
 func (l ledger) clone() ledger {

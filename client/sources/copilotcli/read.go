@@ -5,7 +5,6 @@ import (
 
 	"github.com/chronicle/chronicle/client/sources"
 	"github.com/chronicle/chronicle/client/sources/logfile"
-	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 )
 
 // onePassSize is the size up to which a log's turns wait in memory for their usage. A larger log is
@@ -24,44 +23,24 @@ func read(ctx context.Context, beside *folder, path string, keep sources.Keep, s
 	}
 	defer file.Close()
 
-	var usage ledger
-	talk := newConversation(beside, keep, file.Modified())
-	send := func(turns []*turn) error {
-		for _, t := range turns {
-			usage.bill(t)
-			if err := sink.Turn(talk.sessionID(), talk.finish(t)); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-
-	if file.Size() <= onePassSize {
-		err = stream(ctx, file, keep, sink.Damaged, func(e *event) error {
-			usage.add(e)
-			talk.add(e)
-			return nil
-		})
-		usage.close()
-	} else {
+	c := newConversation(beside, keep, file.Modified())
+	consume := c.addWithUsage
+	if file.Size() > onePassSize {
 		err = stream(ctx, file, keep, nil, func(e *event) error {
-			usage.add(e)
+			c.billing.ledger.add(e)
 			return nil
 		})
 		if err != nil {
 			return err
 		}
-		usage.close()
-		err = stream(ctx, file, keep, sink.Damaged, func(e *event) error {
-			talk.add(e)
-			return send(talk.takeEnded())
-		})
+		c.billing.ledger.close()
+		consume = func(e *event) error {
+			c.add(e)
+			return c.billing.send(sink, c.sessionID)
+		}
 	}
-	if err != nil || !talk.prompted {
+	if err := stream(ctx, file, keep, sink.Damaged, consume); err != nil {
 		return err
 	}
-	if err := send(talk.takeRest()); err != nil {
-		return err
-	}
-	return sink.Session(talk.session(), chroniclev1.Fidelity_FIDELITY_LOG)
+	return c.send(sink)
 }

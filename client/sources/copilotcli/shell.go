@@ -13,45 +13,47 @@ import (
 // stillRunning matches the trailer of a command that outlasted its call, and captures its shell's id.
 var stillRunning = regexp.MustCompile(`^<command (?:with (?:shellId|sessionId|id): (\S+) is still running|started in (?:detached )?background with (?:shellId|sessionId|id): ([^\s>]+))`)
 
-// completeShell ends a call that ran a command, or that read more of one's output.
-func (tc *toolCalls) completeShell(call *toolCall, e *event, output rawjson.String) {
-	output, trailer, code := toolcall.CutTrailer(output)
-	code = cmp.Or(extract.ExitCode(e.data.Get("shellExecution").Get("exitCode")), code)
+// backgroundID is the id under which the Builder keeps the command that a shell is still running.
+func backgroundID(shell string) string { return "shell " + shell }
 
-	if call.shell != "" {
-		if call.Outcome == failed {
-			call.setOutput(extract.Ends(output))
-		}
-		// The exit code is that of the command which was left running.
-		if command := tc.background[call.shell]; command != nil && code != nil {
-			delete(tc.background, call.shell)
-			command.turn.running--
-			command.Outcome = succeeded
-			command.exited(code, output)
-		}
-		return
-	}
-	if code == nil && call.Outcome == succeeded {
+// completeCommand ends a call that ran a command.
+func (c *conversation) completeCommand(call *chroniclev1.ToolCall, id string, e *event, output rawjson.String) {
+	output, trailer, code := cutTrailer(e, output)
+	if code == nil && call.Outcome == toolcall.Succeeded {
 		if match := stillRunning.FindSubmatch(trailer); match != nil {
-			shell := string(match[1]) + string(match[2])
-			if earlier := tc.background[shell]; earlier != nil {
-				earlier.turn.running--
-			}
-			tc.background[shell] = call
-			call.turn.running++
+			c.MoveTool(id, backgroundID(string(match[1])+string(match[2])))
 			call.Outcome = chroniclev1.ToolOutcome_TOOL_OUTCOME_UNSPECIFIED
 		}
 	}
-	call.exited(code, output)
+	setExit(call, code, output)
 }
 
-// exited corrects the outcome, since the runtime calls any command that it could start a success.
-func (c *toolCall) exited(code *int32, output rawjson.String) {
-	c.ExitCode = code
-	if c.GetExitCode() != 0 && c.Outcome != denied {
-		c.Outcome = failed
+// completeShellRead ends a call that read more of a command's output. The exit code is that command's.
+func (c *conversation) completeShellRead(call *chroniclev1.ToolCall, shell string, e *event, output rawjson.String) {
+	output, _, code := cutTrailer(e, output)
+	if call.Outcome == toolcall.Failed {
+		setOutput(call, extract.Ends(output))
 	}
-	if c.Outcome != denied {
-		c.setOutput(extract.CommandOutput(c.Command, c.Outcome == failed, output))
+	if command := c.Tool(backgroundID(shell)); command != nil && code != nil {
+		c.ForgetTool(backgroundID(shell))
+		command.Outcome = toolcall.Succeeded
+		setExit(command, code, output)
 	}
+}
+
+// cutTrailer prefers the exit code that the event records to the one in the output.
+func cutTrailer(e *event, output rawjson.String) (body rawjson.String, trailer []byte, code *int32) {
+	body, trailer, code = toolcall.CutTrailer(output)
+	return body, trailer, cmp.Or(extract.ExitCode(e.data.Get("shellExecution").Get("exitCode")), code)
+}
+
+// setExit corrects the outcome, since the runtime calls any command that it could start a success.
+func setExit(call *chroniclev1.ToolCall, code *int32, output rawjson.String) {
+	if call.ExitCode = code; call.Outcome == toolcall.Denied {
+		return
+	}
+	if call.GetExitCode() != 0 {
+		call.Outcome = toolcall.Failed
+	}
+	setOutput(call, extract.CommandOutput(call.Command, call.Outcome == toolcall.Failed, output))
 }

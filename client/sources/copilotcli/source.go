@@ -1,8 +1,8 @@
 // Package copilotcli reads the event logs of the GitHub Copilot CLI, and the two other formats that are made
 // of the same events: its standard output, and VS Code's transcripts.
 //
-// A stream turns lines into events, and two consumers make sense of them: the conversation builds turns,
-// and the ledger works out what each turn used from totals that may come much later.
+// A stream turns lines into events, and two consumers make sense of them: the conversation builds turns
+// with a turns.Builder, and the ledger works out what each turn used from totals that may come much later.
 package copilotcli
 
 import (
@@ -32,7 +32,7 @@ var _ sources.Source = Source{}
 func (Source) Name() string { return "copilot-cli" }
 
 // Version implements sources.Source.
-func (Source) Version() int { return 2 }
+func (Source) Version() int { return 3 }
 
 // Places implements sources.Source.
 func (Source) Places(m sources.Machine) []string { return InHomes(m, stateFolder) }

@@ -2,9 +2,7 @@ package copilotcli
 
 import (
 	"context"
-	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/chronicle/chronicle/client/sources"
 	"github.com/chronicle/chronicle/client/sources/logfile"
@@ -75,33 +73,4 @@ func (p *position) advance(e *event) bool {
 	}
 	e.time, e.turn, e.copied = p.now, max(p.prompts-1, 0), p.copied
 	return true
-}
-
-// typedText returns the text of a user.message if a person typed it, and nothing if the runtime sent it
-// on behalf of a skill, a subagent or autopilot.
-func typedText(e *event, keep int) (text string, length int) {
-	source := e.data.Get("source").Body()
-	if e.bySubagent() || len(source) > 0 && string(source) != "user" || e.data.Get("isAutopilotContinuation").IsTrue() {
-		return "", 0
-	}
-	text, length = extract.Text(e.data.Get("content").Body(), keep)
-	typed := withoutReminders(text)
-	if strings.TrimSpace(typed) == "" {
-		return "", 0
-	}
-	return typed, length - utf8.RuneCountInString(text[len(typed):])
-}
-
-// withoutReminders cuts off the blocks that late-2025 versions appended to a prompt.
-func withoutReminders(text string) string {
-	for _, tag := range []string{"reminder", "current_datetime", "reminder"} {
-		for strings.HasSuffix(strings.TrimSpace(text), "</"+tag+">") {
-			start := strings.LastIndex(text, "<"+tag+">")
-			if start < 0 {
-				break
-			}
-			text = strings.TrimRight(text[:start], " \t\r\n")
-		}
-	}
-	return text
 }

@@ -3,135 +3,100 @@ package copilotcli
 import (
 	"bytes"
 	"cmp"
-	"maps"
 	"slices"
 
+	"github.com/chronicle/chronicle/client/sources/internal/turns"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/logparse/extract"
 	"github.com/chronicle/chronicle/internal/logparse/rawjson"
 	"github.com/chronicle/chronicle/internal/logparse/toolcall"
-	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
-const (
-	succeeded = chroniclev1.ToolOutcome_TOOL_OUTCOME_SUCCEEDED
-	failed    = chroniclev1.ToolOutcome_TOOL_OUTCOME_FAILED
-	denied    = chroniclev1.ToolOutcome_TOOL_OUTCOME_DENIED
-)
-
-// A toolCall is a ToolCall that is waiting for its result.
-type toolCall struct {
-	*chroniclev1.ToolCall
-	turn   *turn
-	github bool
-	// shell names the shell that the call runs its command in, or reads from.
-	shell string
-}
-
-// toolCalls joins completions, which have no name, to their starts.
-type toolCalls struct {
-	running map[string]*toolCall
-	// background holds, by shell, the commands that were still running when their call returned.
-	background map[string]*toolCall
-}
-
-func (tc *toolCalls) start(t *turn, e *event, f *folder) {
+func (c *conversation) startTool(e *event) {
 	id := extract.Label(e.data.Get("toolCallId"))
-	if len(t.ToolCalls) >= limits.TurnItems {
+	if earlier := c.Tool(id); earlier != nil && earlier.ByUser { // the person's own command, announced again
 		return
 	}
-	if earlier := tc.running[id]; earlier != nil {
-		if earlier.ByUser {
-			return
-		}
-		earlier.turn.running--
-	}
-	call := newToolCall(e, f)
-	call.turn = t
-	t.ToolCalls = append(t.ToolCalls, call.ToolCall)
-	if id == "" {
-		return
-	}
-	if tc.running == nil {
-		tc.running, tc.background = map[string]*toolCall{}, map[string]*toolCall{}
-	}
-	tc.running[id] = call
-	t.running++
-}
-
-func newToolCall(e *event, f *folder) *toolCall {
 	name, arguments := extract.Label(e.data.Get("toolName")), extract.Arguments(e.data.Get("arguments"))
-	call := &toolCall{}
+	var call *chroniclev1.ToolCall
 	if server := extract.Label(e.data.Get("mcpServerName")); server != "" {
-		call.ToolCall = toolcall.MCP(name, server, arguments)
+		call = toolcall.MCP(name, server, arguments)
+		call.Target = toolcall.CopilotTarget(name, arguments)
 	} else {
-		call.ToolCall = toolcall.Copilot(name, arguments)
+		call = toolcall.Copilot(name, arguments)
 	}
 	call.BySubagent, call.ByUser = e.bySubagent(), string(e.kind) == "tool.user_requested"
-	call.github = call.GetEvidence().GetArguments() != ""
+	c.addToolSpeech(call, arguments)
 	if paths := call.GetEvidence().GetPaths(); len(paths) > 0 {
-		call.setPaths(paths, f)
-		toolcall.SetEditTime(call.ToolCall, extract.Timestamp(e.time))
+		c.setPaths(call, paths)
 	}
-	switch name {
+	switch delete(c.shells, id); name {
 	case "read_bash", "read_powershell", "write_bash", "write_powershell":
-		call.shell = extract.Label(arguments.First("shellId", "sessionId"))
+		c.shells[id] = extract.Label(arguments.First("shellId", "sessionId"))
 	}
-	return call
+	c.ForgetTool(id)
+	c.StartTool(id, call)
 }
 
-// decide notes a refusal, which the completion that follows may report as a plain failure.
-func (tc *toolCalls) decide(e *event) {
-	call := tc.running[string(e.data.Get("toolCallId").Body())]
-	if call != nil && bytes.HasPrefix(e.data.Get(resultKind).Body(), []byte("denied")) {
-		call.Outcome = denied
+// addDecision notes a refusal, which the completion that follows may report as a plain failure.
+func (c *conversation) addDecision(e *event) {
+	kind := e.data.Get(resultKind).Body()
+	if !bytes.HasPrefix(kind, []byte("denied")) {
+		return
+	}
+	if call := c.Tool(extract.Label(e.data.Get("toolCallId"))); call != nil {
+		call.Outcome = toolcall.Denied
+	}
+	if string(kind) == "denied-interactively-by-user" {
+		c.Say(turns.Refusal, e.data.Get(resultFeedback).Body())
 	}
 }
 
-// complete returns the call that the event ends, or nil if its start is not in the log.
-func (tc *toolCalls) complete(e *event, f *folder) *toolCall {
+// completeTool joins a completion, which has no name, to its start.
+func (c *conversation) completeTool(e *event) {
 	id := extract.Label(e.data.Get("toolCallId"))
-	call := tc.running[id]
-	if call == nil {
-		return nil
-	}
-	delete(tc.running, id)
-	call.turn.running--
+	// A call whose start is not in the log is left out, but the person's reason for refusing it is kept.
+	call, shell := cmp.Or(c.Tool(id), &chroniclev1.ToolCall{}), c.shells[id]
+	defer c.ForgetTool(id)
+	delete(c.shells, id)
 	call.ByUser = call.ByUser || e.data.Get("isUserRequested").IsTrue()
 
-	output := call.readOutcome(e)
+	output := readOutcome(call, e)
 	call.OutputSize = int64(output.Size())
+	c.addResultSpeech(call, output)
 	switch {
-	case call.Kind == chroniclev1.ToolKind_TOOL_KIND_SHELL || call.shell != "":
-		tc.completeShell(call, e, output)
-		return call
-	case call.Outcome == failed:
-		call.setOutput(extract.Ends(output))
-	case call.github && call.Outcome == succeeded:
-		call.setOutput(extract.Start(output))
+	case shell != "":
+		c.completeShellRead(call, shell, e, output)
+		return
+	case call.Kind == toolcall.Shell:
+		c.completeCommand(call, id, e, output)
+		return
+	case call.Outcome == toolcall.Failed:
+		setOutput(call, extract.Ends(output))
+	case call.Outcome == toolcall.Succeeded && call.GetEvidence().GetArguments() != "": // a call to GitHub
+		setOutput(call, extract.Start(output))
 	}
 	var edited []string
 	for edit := range e.data.Get("fileEdits").Items() {
-		edited = appendItem(edited, extract.Label(edit.Get("path")))
+		edited = turns.Append(edited, extract.Label(edit.Get("path")))
 	}
 	if len(edited) > 0 && call.Kind != chroniclev1.ToolKind_TOOL_KIND_MCP {
-		call.Kind = chroniclev1.ToolKind_TOOL_KIND_EDIT
-		call.setPaths(edited, f)
+		call.Kind = toolcall.Edit
+		c.setPaths(call, edited)
 	}
-	return call
 }
 
 // readOutcome sets the outcome that the runtime reported, and returns the output or the error message.
-func (c *toolCall) readOutcome(e *event) rawjson.String {
+func readOutcome(call *chroniclev1.ToolCall, e *event) rawjson.String {
 	success, problem := e.data.Get("success"), e.data.Get("error")
 	if success.IsTrue() || !success.IsFalse() && !problem.IsObject() && !problem.IsString() {
-		c.Outcome = succeeded
+		call.Outcome = toolcall.Succeeded
 		return e.output
 	}
 	if code := string(problem.Get("code").Body()); code == "denied" || code == "rejected" {
-		c.Outcome = denied
+		call.Outcome = toolcall.Denied
 	}
-	c.Outcome = cmp.Or(c.Outcome, failed)
+	call.Outcome = cmp.Or(call.Outcome, toolcall.Failed)
 	if problem.IsObject() {
 		problem = problem.Get("message")
 	}
@@ -141,43 +106,18 @@ func (c *toolCall) readOutcome(e *event) rawjson.String {
 	return e.output
 }
 
-// forget gives up on a turn's calls, as it is about to be sent.
-func (tc *toolCalls) forget(t *turn) {
-	if t.running > 0 {
-		ofTurn := func(_ string, call *toolCall) bool { return call.turn == t }
-		maps.DeleteFunc(tc.running, ofTurn)
-		maps.DeleteFunc(tc.background, ofTurn)
-	}
-}
-
-// abandon gives up on every call: the process that ran them is gone.
-func (tc *toolCalls) abandon() {
-	for _, calls := range []map[string]*toolCall{tc.running, tc.background} {
-		for _, call := range calls {
-			call.turn.running--
-		}
-		clear(calls)
-	}
-}
-
-func (c *toolCall) evidence() *chroniclev1.Evidence {
-	if c.Evidence == nil {
-		c.Evidence = &chroniclev1.Evidence{}
-	}
-	return c.Evidence
-}
-
-func (c *toolCall) setOutput(output string) {
+func setOutput(call *chroniclev1.ToolCall, output string) {
 	if output != "" {
-		c.evidence().Output = output
+		call.Evidence = cmp.Or(call.Evidence, &chroniclev1.Evidence{})
+		call.Evidence.Output = output
 	}
 }
 
-// setPaths makes the files, less the agent's own, and what was written to them all of a call's evidence.
-func (c *toolCall) setPaths(paths []string, f *folder) {
-	edits := slices.DeleteFunc(c.GetEvidence().GetEdits(), func(edit *chroniclev1.Edit) bool { return f.isScratch(edit.Path) })
-	c.Evidence = nil
-	if paths = slices.DeleteFunc(paths, func(path string) bool { return path == "" || f.isScratch(path) }); len(paths) > 0 {
-		c.Evidence = &chroniclev1.Evidence{Paths: paths, Edits: edits}
+// setPaths replaces a call's evidence with these files and what was written to them. The agent's own files are left out.
+func (c *conversation) setPaths(call *chroniclev1.ToolCall, paths []string) {
+	edits := slices.DeleteFunc(call.GetEvidence().GetEdits(), func(edit *chroniclev1.Edit) bool { return c.folder.isScratch(edit.Path) })
+	call.Evidence = nil
+	if paths = slices.DeleteFunc(paths, func(path string) bool { return path == "" || c.folder.isScratch(path) }); len(paths) > 0 {
+		call.Evidence = &chroniclev1.Evidence{Paths: paths, Edits: edits}
 	}
 }

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/chronicle/chronicle/client/sources"
+	"github.com/chronicle/chronicle/client/sources/internal/turns"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/logparse/extract"
 	"github.com/chronicle/chronicle/internal/logparse/rawjson"
-	"github.com/chronicle/chronicle/internal/session/agent"
 )
 
 // A header is what a session says of itself. An export has none.
@@ -38,56 +38,54 @@ func (h *header) set(key string, field *node) {
 	}
 }
 
-// A conversation makes turns of a session's requests, and sends them.
+// A conversation tells a Builder what a session's requests mean. A turn is a typed request, and the
+// untyped ones after it.
 type conversation struct {
+	*turns.Builder
 	header
-	path string
-	// modified stands in for the time in a log that has none.
-	modified time.Time
-	keep     sources.Keep
-	sink     sources.Sink
-	place    place
+	path  string
+	keep  sources.Keep
+	place place
 
-	fidelity             chroniclev1.Fidelity
-	version, customAgent string
-	// now is the time of the last request that had one.
-	now         time.Time
-	branch      string
-	credits     credits
-	checkpoints int32
-	// current is the turn that requests which nobody typed still add to.
-	current *turn
+	fidelity chroniclev1.Fidelity
+	// sent is the time of the last request that had one.
+	sent    time.Time
+	credits credits
+	// autoModel is the model that Auto chose, if the reply says.
+	autoModel string
 }
 
 func (c *conversation) add(request *node) error {
 	if request == nil || !request.openObject() {
 		return nil
 	}
-	c.now = cmp.Or(extract.Time(request.get("timestamp")), c.now)
-	if c.current == nil {
+	c.sent = cmp.Or(extract.Time(request.get("timestamp")), c.sent, c.start)
+	c.moveTo(c.sent)
+	s := c.Session
+	if s.Id == "" {
 		c.identify(request)
-		c.current = &turn{Turn: &chroniclev1.Turn{}, keep: c.keep}
 	}
-	c.version = cmp.Or(extract.Label(request.get("agent", "extensionVersion")), c.version)
+	s.AgentVersion = cmp.Or(extract.Label(request.get("agent", "extensionVersion")), s.AgentVersion)
 
 	// A request with no message lost its start to a damaged line. Its reply is no other turn's.
 	dropped := isSet(request.get("shouldBeRemovedOnSend")) || request.get("isHidden").IsTrue() || request.field("message") == nil
 	if prompt, length := typedText(request, c.keep.Prompt); prompt != "" && !dropped {
-		if c.current.Prompt != "" {
-			if err := c.send(); err != nil {
-				return err
-			}
-			c.current = &turn{Turn: &chroniclev1.Turn{}, keep: c.keep}
-		}
-		c.current.begin(request, prompt, length, c.now)
-		c.customAgent = cmp.Or(customAgent(request), c.customAgent)
+		c.begin(request, prompt, length)
+		s.CustomAgent = cmp.Or(customAgent(request), s.CustomAgent)
 	}
+	sent := c.Now()
 	if !dropped {
-		c.current.addWork(request, c.now)
+		c.addWork(request)
 	}
 	// What was undone or lost was paid for all the same.
-	c.current.addUsage(request, c.credits.of(request), c.now)
-	return nil
+	c.addUsage(request, c.credits.of(request), sent)
+	return c.Err()
+}
+
+// moveTo sets the time of what follows, and the branch that was checked out then.
+func (c *conversation) moveTo(t time.Time) {
+	c.At(t)
+	c.SetPlace(c.place.at(c.Now().AsTime()))
 }
 
 // identify names the session when it meets the first request.
@@ -103,54 +101,15 @@ func (c *conversation) identify(first *node) {
 			name = "export " + string(first.get("timestamp")) + extract.Label(messageText(first))
 		}
 	}
-	c.id = extract.SessionID(cmp.Or(c.id, name))
-	c.start = cmp.Or(c.start, c.now)
-	c.now = cmp.Or(c.now, c.start)
-}
-
-func (c *conversation) send() error {
-	t := c.current
-	start := cmp.Or(t.start, c.now, c.modified)
-	end := extract.Latest(start, t.end)
-	c.start, c.end = cmp.Or(c.start, start), extract.Latest(c.end, end)
-
-	t.Time, t.EndTime = extract.Timestamp(start), extract.Timestamp(end)
-	t.Repository, t.Branch = c.place.Repository, c.place.branchAt(end)
-	c.branch = cmp.Or(t.Branch, c.branch)
-	if c.place.cwd != "" {
-		t.Workspace = &chroniclev1.Workspace{Cwd: c.place.cwd, Root: c.place.root}
-	}
-	for _, call := range t.ModelCalls {
-		call.Time = cmp.Or(call.Time, extract.Timestamp(start))
-	}
-	for _, checkpoint := range t.Checkpoints {
-		c.checkpoints++
-		checkpoint.Number = c.checkpoints
-	}
-	return c.sink.Turn(c.id, t.Turn)
+	c.Session.Id, c.Session.Title, c.Session.StartTime = extract.SessionID(cmp.Or(c.id, name)), c.title, extract.Timestamp(c.start)
 }
 
 func (c *conversation) close() error {
-	if c.current == nil || c.current.Prompt == "" {
-		return nil
+	c.addCost(c.credits.unbilled())
+	if c.end.After(c.sent) {
+		c.At(c.end)
 	}
-	c.current.addCost(c.credits.unbilled())
-	if err := c.send(); err != nil {
-		return err
-	}
-	return c.sink.Session(&chroniclev1.Session{
-		Id:             c.id,
-		Agent:          agent.VSCode,
-		AgentVersion:   c.version,
-		CustomAgent:    c.customAgent,
-		Title:          c.title,
-		Repository:     c.place.Repository,
-		RepositoryHost: c.place.Host,
-		Branch:         c.branch,
-		Cwd:            c.place.cwd,
-		StartTime:      extract.Timestamp(c.start),
-		EndTime:        extract.Timestamp(c.end),
-	}, c.fidelity)
+	return c.Close(c.fidelity)
 }
 
 // typedText returns a request's prompt if a person typed it, and nothing if a button or the system sent it.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chronicle/chronicle/client/sources/internal/turns"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/logparse/extract"
 	"github.com/chronicle/chronicle/internal/logparse/linehash"
@@ -24,7 +25,7 @@ func (tc *toolCalls) addEdits(part rawjson.Object) {
 	kind := extract.Label(part.Get("kind"))
 	add := func(v rawjson.Value) {
 		if path := readURI(v).filePath(); path != "" && !isScratch(path) {
-			tc.edits = appendItem(tc.edits, edit{part: kind, path: path, after: len(tc.calls), written: writtenBy(part)})
+			tc.edits = turns.Append(tc.edits, edit{part: kind, path: path, after: len(tc.calls), written: writtenBy(part)})
 		}
 	}
 	switch kind {
@@ -91,7 +92,7 @@ func (tc *toolCalls) attachEdits() {
 			call.Outcome = succeeded
 		}
 		if evidence := named[key][0].Evidence; len(e.written) > 0 {
-			evidence.Edits = appendItem(evidence.Edits, &chroniclev1.Edit{Path: e.path, Added: e.written})
+			evidence.Edits = turns.Append(evidence.Edits, &chroniclev1.Edit{Path: e.path, Added: e.written})
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/chronicle/chronicle/client/git/gitrepo"
+	"github.com/chronicle/chronicle/client/sources/internal/turns"
 	"github.com/chronicle/chronicle/client/sources/logfile"
 	"github.com/chronicle/chronicle/internal/logparse/extract"
 	"github.com/chronicle/chronicle/internal/logparse/rawjson"
@@ -24,8 +25,8 @@ type place struct {
 	branches gitrepo.Branches
 }
 
-func (p place) branchAt(t time.Time) string {
-	return cmp.Or(p.branch, p.branches.At(t))
+func (p place) at(t time.Time) turns.Place {
+	return turns.Place{Remote: p.Remote, Cwd: p.cwd, Root: p.root, Branch: cmp.Or(p.branch, p.branches.At(t))}
 }
 
 // locate prefers what the session recorded to what the folder's repository says today.

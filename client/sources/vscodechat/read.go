@@ -7,7 +7,10 @@ import (
 	"path/filepath"
 
 	"github.com/chronicle/chronicle/client/sources"
+	"github.com/chronicle/chronicle/client/sources/internal/turns"
 	"github.com/chronicle/chronicle/client/sources/logfile"
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/session/agent"
 )
 
 // Read implements sources.Source.
@@ -30,7 +33,7 @@ func (Source) Read(ctx context.Context, log sources.Log, keep sources.Keep, sink
 	if err != nil || len(o.requests) == 0 {
 		return err
 	}
-	c := conversation{path: log.Path, modified: file.Modified(), keep: keep, sink: sink}
+	c := conversation{Builder: turns.New(&chroniclev1.Session{Agent: agent.VSCode}, file.Modified(), keep, sink), path: log.Path, keep: keep}
 	for _, key := range sessionFields {
 		field, err := o.assemble(o.fields[key], 1, damaged)
 		if err != nil {

@@ -44,6 +44,11 @@ func TestRequest(t *testing.T) {
 		"arguments in rounds": {response(invocation("copilot_readFile", "")) +
 			`,"result":{"metadata":{"toolCallRounds":[{"toolCalls":[{"id":"1","name":"read_file","arguments":"{\"filePath\":\"/fire/SKILL.md\"}"}]}],"toolCallResults":{"1":{"content":[{"value":"abc"}]}}}}`,
 			`skills:"fire" tool_calls:{name:"copilot_readFile" kind:TOOL_KIND_READ output_size:3 evidence:{paths:"/fire/SKILL.md"}` + ok + `}`},
+		"search": {response(invocation("copilot_findTextInFiles", "")) +
+			`,"result":{"metadata":{"toolCallRounds":[{"toolCalls":[{"name":"grep_search","arguments":"{\"query\":\"kiln\"}"}]}]}}`,
+			`tool_calls:{name:"copilot_findTextInFiles" kind:TOOL_KIND_SEARCH target:"kiln"` + ok + `}`},
+		"fetch": {`"result":{"metadata":{"toolCallRounds":[{"toolCalls":[{"name":"fetch_webpage","arguments":{"urls":["https://example.com"],"query":"x"}}]}]}}`,
+			`tool_calls:{name:"fetch_webpage" target:"https://example.com"}`},
 		"failed command": {response(invocation("run_in_terminal",
 			`"toolSpecificData":{"commandLine":{"original":"x","userEdited":"make"},"terminalCommandOutput":{"text":"boom"},"terminalCommandState":{"exitCode":2}},`)),
 			`tool_calls:{name:"run_in_terminal" kind:TOOL_KIND_SHELL outcome:TOOL_OUTCOME_FAILED command:"make" exit_code:2 output_size:4 evidence:{output:"boom"}}`},
@@ -66,7 +71,7 @@ func TestRequest(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			got, want := readRequests(t, test.members).Turns[0], &chroniclev1.Turn{}
 			require.NoError(t, prototext.Unmarshal([]byte(`prompt:"a" prompt_length:1 `+test.want), want))
-			got.Time, got.EndTime = nil, nil
+			got.Time, got.EndTime, got.Messages = nil, nil, nil
 			for _, call := range got.ModelCalls {
 				call.Time = nil
 			}
@@ -81,7 +86,23 @@ func TestUntypedRequestsJoinTheTurnBefore(t *testing.T) {
 		`"confirmation":"Continue","response":[{"value":"Two."}],"copilotCredits":1`,
 		`"shouldBeRemovedOnSend":{},"response":[{"value":"Undone."}],"copilotCredits":1`,
 		`"copilotCredits":1,"sessionCopilotCredits":6`)
-	assert.Equal(t, "One.\n\nTwo.", got.Turns[0].Response)
+	assert.Equal(t, []string{"user: a", "agent: One.", "agent: Two.", "user: a"}, got.Said())
 	assert.Equal(t, []sourcetest.Spend{{Nano: 3e9}, {Nano: 3e9}}, got.Spends())
 	assert.Equal(t, got.Turns[0].Time.AsTime(), got.Turns[1].Time.AsTime())
+}
+
+func TestWhatIsSaid(t *testing.T) {
+	const questions = `"kind":"questionCarousel","questions":[{"id":"q","title":"Fuel","message":{"value":"Which?"},"options":[{"label":"Wood","value":"w"}]}]`
+	const asked = "agent question: Which?\n- Wood"
+	for parts, want := range map[string][]string{
+		`{"value":"Look"},{"value":"ing.\n"},` + invocation("x", "") + `,{"kind":"thinking","value":"no"},{"value":"\nFound."}`: {"agent: Looking.", "agent: Found."},
+		`{"value":"So:"},{` + questions + `,"data":{"q":{"selectedValues":["w"],"freeformValue":"but dry"}}}`:                   {"agent: So:", asked, "user answer: Wood\nbut dry"},
+		`{` + questions + `,"data":{"q":"neither"}}`:                                                                            {asked, "user answer: neither"},
+		`{` + questions + `,"data":{"q":{"selectedValue":"w"}},"autoReply":true}`:                                               {asked},
+		`{` + questions + `}`: {asked},
+		`{"kind":"planReview","content":"Load it","data":{"rejected":true,"feedback":"Dry it first"}}`: {"agent plan: Load it", "user refusal: Dry it first"},
+		`{"kind":"hook","systemMessage":"no"},{"kind":"systemNotification","content":{"value":"no"}}`:  nil,
+	} {
+		assert.Equal(t, append([]string{"user: a"}, want...), readRequests(t, `"response":[`+parts+`]`).Said(), parts)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 
+	"github.com/chronicle/chronicle/client/sources/internal/turns"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/logparse/extract"
 	"github.com/chronicle/chronicle/internal/logparse/rawjson"
@@ -23,7 +24,7 @@ func readRounds(request *node) []roundCall {
 	var calls []roundCall
 	for round := range metadata.field("toolCallRounds").each() {
 		for call := range round.Get("toolCalls").Items() {
-			calls = appendItem(calls, roundCall{
+			calls = turns.Append(calls, roundCall{
 				name:      extract.Label(call.Get("name")),
 				arguments: call.Get("arguments"),
 				result:    metadata.get("toolCallResults", string(call.Get("id").Body())),
@@ -43,7 +44,7 @@ func (c roundCall) paths() []string {
 			path = parseURI(path).filePath()
 		}
 		if path != "" {
-			paths = appendItem(paths, path)
+			paths = turns.Append(paths, path)
 		}
 	}
 	add(arguments.Get("filePath"))

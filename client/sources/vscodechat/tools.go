@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chronicle/chronicle/client/sources/internal/turns"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/logparse/extract"
 	"github.com/chronicle/chronicle/internal/logparse/rawjson"
@@ -126,6 +127,7 @@ func newToolCall(name string, part rawjson.Object, round roundCall) *chroniclev1
 		BySubagent: bySubagent(name, part),
 		Evidence:   &chroniclev1.Evidence{},
 	}
+	call.Target = toolcall.CopilotTarget(cmp.Or(roundNames[name], name), extract.Arguments(firstOf(round.arguments, part.Get("toolSpecificData").Get("rawInput"))))
 	data, details := part.Get("toolSpecificData"), part.Get("resultDetails")
 	output, size := resultText(details.Get("output"))
 	if shown := data.Get("terminalCommandOutput").Get("text").Body(); len(shown) > 0 {
@@ -198,7 +200,7 @@ func messagePaths(part rawjson.Object) []string {
 	var paths []string
 	for _, v := range firstOf(part.Get("pastTenseMessage").Get("uris"), part.Get("invocationMessage").Get("uris")).Members() {
 		if path := readURI(v).filePath(); path != "" {
-			paths = appendItem(paths, path)
+			paths = turns.Append(paths, path)
 		}
 	}
 	return paths

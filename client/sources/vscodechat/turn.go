@@ -7,11 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/chronicle/chronicle/client/sources"
+	"github.com/chronicle/chronicle/client/sources/internal/turns"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/logparse/extract"
 	"github.com/chronicle/chronicle/internal/logparse/rawjson"
-	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 // The values of modelState that are not a normal end.
@@ -20,28 +19,11 @@ const (
 	stateFailed    = 3
 )
 
-// A turn is a Turn that is still being built: a typed request, and the untyped ones after it.
-type turn struct {
-	*chroniclev1.Turn
-	keep       sources.Keep
-	start, end time.Time
-	// autoModel is the model that Auto chose, if the reply says.
-	autoModel string
-}
-
-// appendItem drops what ingest would, so that one endless turn cannot fill memory.
-func appendItem[T any](items []T, item T) []T {
-	if len(items) >= limits.TurnItems {
-		return items
-	}
-	return append(items, item)
-}
-
-func (t *turn) begin(request *node, prompt string, length int, at time.Time) {
-	t.Prompt, t.PromptLength, t.start = prompt, int32(length), at
-	t.Mode = mode(request)
+func (c *conversation) begin(request *node, prompt string, length int) {
+	c.Prompt(prompt, length)
+	c.Turn().Mode = mode(request)
 	for variable := range request.field("variableData").field("variables").each() {
-		t.addVariable(variable)
+		c.addVariable(variable)
 	}
 }
 
@@ -61,7 +43,7 @@ func mode(request *node) string {
 }
 
 // addVariable notes what the person attached, and passes over the context that VS Code adds by itself.
-func (t *turn) addVariable(variable rawjson.Value) {
+func (c *conversation) addVariable(variable rawjson.Value) {
 	var v rawjson.Object
 	v.Reset(variable)
 	kind, id, name := extract.Label(v.Get("kind")), extract.Label(v.Get("id")), extract.Label(v.Get("name"))
@@ -70,7 +52,7 @@ func (t *turn) addVariable(variable rawjson.Value) {
 	case v.Get("automaticallyAdded").IsTrue(), kind == "promptText", kind == "workspace", name == "":
 		return
 	case isPromptFile && strings.HasSuffix(file, ".prompt.md"):
-		t.addSkill(strings.TrimSuffix(file, ".prompt.md"))
+		c.AddSkill(strings.TrimSuffix(file, ".prompt.md"))
 		return
 	case id == "vscode.implicit.selection":
 		kind = "selection"
@@ -80,19 +62,13 @@ func (t *turn) addVariable(variable rawjson.Value) {
 	if value := v.Get("value"); value.IsObject() {
 		name = cmp.Or(readURI(value).filePath(), readURI(value.Get("uri")).filePath(), name)
 	}
-	t.Attachments = appendItem(t.Attachments, &chroniclev1.Attachment{Kind: kind, Name: name})
+	t := c.Turn()
+	t.Attachments = turns.Append(t.Attachments, &chroniclev1.Attachment{Kind: kind, Name: name})
 }
 
-func (t *turn) addSkill(name string) {
-	if name != "" && !slices.Contains(t.Skills, name) {
-		t.Skills = appendItem(t.Skills, name)
-	}
-}
-
-// addWork takes in the reply to a request that was sent at a time.
-func (t *turn) addWork(request *node, at time.Time) {
-	reply := newReply(t, request)
-	tools := newToolCalls(request)
+// addWork takes in the response to a request.
+func (c *conversation) addWork(request *node) {
+	t, reply, tools := c.Turn(), newReply(c.Builder, request), newToolCalls(request)
 	var part rawjson.Object
 	for v := range request.field("response").each() {
 		if v.IsString() { // the oldest files
@@ -100,41 +76,51 @@ func (t *turn) addWork(request *node, at time.Time) {
 			continue
 		}
 		part.Reset(v)
+		if string(part.Get("kind").Body()) == "autoModeResolution" {
+			c.autoModel = extract.Label(part.Get("resolved").Get("id"))
+		}
 		reply.add(part)
 		tools.add(part)
 	}
-	reply.close()
+	// The log does not say when a call was made, so StartTool would give its edits the wrong time.
 	for _, call := range tools.close() {
-		t.ToolCalls = appendItem(t.ToolCalls, call)
+		t.ToolCalls = turns.Append(t.ToolCalls, call)
 		// A skill is invoked by reading its file.
 		for _, file := range call.GetEvidence().GetPaths() {
 			if dir, name := path.Split(strings.ReplaceAll(file, `\`, "/")); name == "SKILL.md" && call.Kind == kindRead {
-				t.addSkill(path.Base(dir))
+				c.AddSkill(path.Base(dir))
 			}
 		}
 	}
 	for _, name := range tools.subagents {
-		t.Subagents = appendItem(t.Subagents, name)
+		t.Subagents = turns.Append(t.Subagents, name)
 	}
-	t.addSummaries(request, at)
-	t.addEnding(request, at)
+	c.addSummaries(request)
+	c.moveTo(c.endOf(request))
+	c.Extend()
+	reply.end()
+	c.addOutcome(request)
 }
 
-func (t *turn) addEnding(request *node, at time.Time) {
+// endOf returns when a request's response ended, or the zero time.
+func (c *conversation) endOf(request *node) time.Time {
 	end := extract.Time(request.get("modelState", "completedAt"))
-	if end.IsZero() && !at.IsZero() {
-		end = at.Add(cmp.Or(duration(request.get("elapsedMs")), duration(request.get("result", "timings", "totalElapsed"))))
+	if end.IsZero() && !c.sent.IsZero() {
+		return c.sent.Add(cmp.Or(duration(request.get("elapsedMs")), duration(request.get("result", "timings", "totalElapsed"))))
 	}
-	t.end = extract.Latest(t.end, end)
+	return end
+}
 
+func (c *conversation) addOutcome(request *node) {
+	t := c.Turn()
 	state, _ := request.get("modelState", "value").Number()
 	problem := request.get("result", "errorDetails")
 	t.Outcome, t.Error = chroniclev1.TurnOutcome_TURN_OUTCOME_UNSPECIFIED, ""
 	switch {
 	case state == stateCancelled, request.get("isCanceled").IsTrue(), string(problem.Get("code").Body()) == "canceled":
-		t.Outcome = chroniclev1.TurnOutcome_TURN_OUTCOME_ABORTED
+		c.Abort()
 	case state == stateFailed, problem.IsObject():
-		t.Outcome, t.Error = chroniclev1.TurnOutcome_TURN_OUTCOME_FAILED, extract.Label(problem.Get("message"))
+		c.Fail(extract.Label(problem.Get("message")))
 	}
 }
 
@@ -147,17 +133,16 @@ func duration(milliseconds rawjson.Value) time.Duration {
 }
 
 // addSummaries notes the times that the extension summarised the conversation to make room.
-func (t *turn) addSummaries(request *node, at time.Time) {
+func (c *conversation) addSummaries(request *node) {
 	metadata := request.field("result").field("metadata")
 	summaries := slices.Collect(metadata.field("summaries").each())
 	if summary := metadata.get("summary"); len(summaries) == 0 && summary.IsObject() {
 		summaries = append(summaries, summary)
 	}
 	for _, summary := range summaries {
-		text, _ := extract.Text(summary.Get("text").Body(), limits.Checkpoint)
-		if text = strings.TrimSpace(text); text != "" {
-			t.Compactions = appendItem(t.Compactions, &chroniclev1.Compaction{Time: extract.Timestamp(at)})
-			t.Checkpoints = appendItem(t.Checkpoints, &chroniclev1.Checkpoint{Time: extract.Timestamp(at), Summary: text})
+		if t, text := c.Turn(), summary.Get("text").Body(); len(text) > 0 {
+			t.Compactions = turns.Append(t.Compactions, &chroniclev1.Compaction{Time: c.Now()})
+			c.Summarize(text)
 		}
 	}
 }

@@ -6,9 +6,11 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/chronicle/chronicle/client/sources/internal/apportion"
+	"github.com/chronicle/chronicle/client/sources/internal/turns"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/logparse/extract"
 )
@@ -39,11 +41,12 @@ func (c *credits) of(request *node) *int64 {
 func (c *credits) unbilled() int64 { return max(c.highest-c.billed, 0) }
 
 // addUsage adds a request's model calls. Its token counts are alternatives, of which the best is taken.
-func (t *turn) addUsage(request *node, nanoAIU *int64, at time.Time) {
+func (c *conversation) addUsage(request *node, nanoAIU *int64, at *timestamppb.Timestamp) {
+	t := c.Turn()
 	id := extract.Label(request.get("modelId"))
 	vendor, _, hasVendor := strings.Cut(id, "/")
-	model := cmp.Or(extract.Model(id), extract.Model(extract.Label(request.get("result", "metadata", "resolvedModel"))), t.autoModel)
-	t.autoModel = ""
+	model := cmp.Or(extract.Model(id), extract.Model(extract.Label(request.get("result", "metadata", "resolvedModel"))), c.autoModel)
+	c.autoModel = ""
 
 	lastInput := cmp.Or(
 		extract.Tokens(request.get("promptTokens")),
@@ -56,7 +59,7 @@ func (t *turn) addUsage(request *node, nanoAIU *int64, at time.Time) {
 		calls = append(calls, lastCall(request, model, lastInput))
 	}
 	if nanoAIU != nil {
-		size := func(c *chroniclev1.ModelCall) int64 { return c.GetUsage().GetInputTokens() }
+		size := func(call *chroniclev1.ModelCall) int64 { return call.GetUsage().GetInputTokens() }
 		for i, part := range apportion.Among(*nanoAIU, calls, size) {
 			usageOf(calls[i]).NanoAiu = new(part)
 		}
@@ -73,22 +76,23 @@ func (t *turn) addUsage(request *node, nanoAIU *int64, at time.Time) {
 	}
 	for _, call := range calls {
 		if call.Model != "" || call.Usage != nil {
-			call.Id, call.Time, call.OwnProvider = extract.Label(request.get("requestId")), extract.Timestamp(at), ownProvider
+			call.Id, call.Time, call.OwnProvider = extract.Label(request.get("requestId")), at, ownProvider
 			if len(calls) > 1 {
 				call.Id = ""
 			}
-			t.ModelCalls = appendItem(t.ModelCalls, call)
+			t.ModelCalls = turns.Append(t.ModelCalls, call)
 		}
 	}
 }
 
 // addCost charges the turn what no request accounts for.
-func (t *turn) addCost(nanoAIU int64) {
+func (c *conversation) addCost(nanoAIU int64) {
 	if nanoAIU == 0 {
 		return
 	}
+	t := c.Turn()
 	if len(t.ModelCalls) == 0 {
-		t.ModelCalls = append(t.ModelCalls, &chroniclev1.ModelCall{})
+		t.ModelCalls = append(t.ModelCalls, &chroniclev1.ModelCall{Time: c.Now()})
 	}
 	usage := usageOf(t.ModelCalls[len(t.ModelCalls)-1])
 	usage.NanoAiu = new(usage.GetNanoAiu() + nanoAIU)
@@ -115,7 +119,7 @@ func modelTotals(request *node, fallback string) []*chroniclev1.ModelCall {
 		}
 		if usage.InputTokens != nil || usage.OutputTokens != nil {
 			model := cmp.Or(extract.Model(extract.Label(total.Get("model"))), fallback)
-			calls = appendItem(calls, &chroniclev1.ModelCall{Model: model, Usage: usage, Basis: basisTurn})
+			calls = turns.Append(calls, &chroniclev1.ModelCall{Model: model, Usage: usage, Basis: basisTurn})
 		}
 	}
 	return calls

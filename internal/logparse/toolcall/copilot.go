@@ -38,6 +38,35 @@ func CopilotKind(name string) chroniclev1.ToolKind { return copilotKinds[name] }
 // Copilot describes a call that Copilot made, on any of its surfaces.
 func Copilot(name string, arguments rawjson.Value) *chroniclev1.ToolCall {
 	arguments = extract.Arguments(arguments)
+	call := copilotCall(name, arguments)
+	call.Target = CopilotTarget(name, arguments)
+	return call
+}
+
+// CopilotTarget returns what a search or fetch looked for, and nothing for any other tool.
+func CopilotTarget(name string, arguments rawjson.Value) string {
+	if name = strings.ToLower(name); copilotKinds[name] != Search && !strings.Contains(name, "search") && !strings.Contains(name, "fetch") {
+		return ""
+	}
+	for _, key := range []string{"pattern", "url", "urls", "query", "searchQueries", "path"} {
+		target := arguments.Get(key)
+		var items []string
+		for item := range target.Items() {
+			items = append(items, extract.Command(item))
+		}
+		if text := cmp.Or(extract.Command(target), strings.Join(items, " ")); text != "" {
+			return extract.Cut(text, limits.Command)
+		}
+	}
+	return ""
+}
+
+// IsAutopilotAnswer reports whether Copilot answered its own question, because nobody was there to ask.
+func IsAutopilotAnswer(answer rawjson.String) bool {
+	return bytes.Contains(answer.Head(64), []byte("The user is not available to respond"))
+}
+
+func copilotCall(name string, arguments rawjson.Value) *chroniclev1.ToolCall {
 	kind := copilotKinds[name]
 	switch {
 	case strings.HasPrefix(name, "mcp_"):

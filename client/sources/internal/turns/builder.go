@@ -5,6 +5,7 @@ package turns
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,12 +16,14 @@ import (
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/logparse/extract"
 	"github.com/chronicle/chronicle/internal/logparse/rawjson"
-	"github.com/chronicle/chronicle/internal/logparse/toolcall"
 	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
-// A Builder sends each turn once the one after it has ended, which leaves time for the result of a tool
-// that was still running at the next prompt. What happens before the first prompt goes to the first turn.
+// maxHeldTurns is how many later turns a tool call may outlast before its turn is sent without the result.
+const maxHeldTurns = 64
+
+// A Builder sends each turn once the one after it has ended and its tool calls have their results.
+// What happens before the first prompt goes to the first turn.
 type Builder struct {
 	// Session is the reader's to describe. Its id must not change after the first prompt.
 	Session *chroniclev1.Session
@@ -34,10 +37,12 @@ type Builder struct {
 	first, now, last time.Time
 	place            place
 
-	previous, current *turn
-	delegated         []*chroniclev1.Turn
-	checkpoints       int32
-	err               error
+	// held are the turns before the current one that have not been sent, oldest first.
+	held        []*turn
+	current     *turn
+	delegated   []*chroniclev1.Turn
+	checkpoints int32
+	err         error
 }
 
 type turn struct {
@@ -76,16 +81,19 @@ func (b *Builder) Turn() *chroniclev1.Turn { return b.current.Turn }
 // Prompt begins a turn with a text and its length, as package extract gives them.
 func (b *Builder) Prompt(text string, length int) {
 	if b.Prompts++; b.Prompts > 1 {
-		if b.previous != nil {
-			b.send(b.previous, b.current.start)
+		for len(b.held) > 0 && (!b.held[0].waiting() || len(b.held) >= maxHeldTurns) {
+			b.sendOldest()
 		}
-		b.previous, b.current = b.current, newTurn()
+		b.held, b.current = append(b.held, b.current), newTurn()
 	}
 	t := b.work()
 	t.start, t.Prompt, t.PromptLength = b.now, text, int32(min(length, math.MaxInt32))
 	t.Outcome, t.Error = chroniclev1.TurnOutcome_TURN_OUTCOME_UNSPECIFIED, ""
 	b.addMessage(person, chroniclev1.MessageKind_MESSAGE_KIND_UNSPECIFIED, text, length)
 }
+
+// Extend notes that the agent is still at work on the turn, for a record that adds nothing else.
+func (b *Builder) Extend() { b.work() }
 
 // work returns the turn under way, stretched to now and moved to where the agent is.
 func (b *Builder) work() *turn {
@@ -108,29 +116,11 @@ func (b *Builder) Fail(message string) {
 	}
 }
 
-// StartTool adds a call to the turn, and keeps it under its id, if it has one, for its result.
-func (b *Builder) StartTool(id string, call *chroniclev1.ToolCall) {
-	t := b.current
-	if !call.ByUser { // a person's own command does not stretch the turn
-		b.work()
+// AddSkill notes that the turn used a skill.
+func (b *Builder) AddSkill(name string) {
+	if t := b.current; name != "" && !slices.Contains(t.Skills, name) {
+		t.Skills = Append(t.Skills, name)
 	}
-	toolcall.SetEditTime(call, b.Now())
-	if len(t.ToolCalls) < limits.TurnItems {
-		if t.ToolCalls = append(t.ToolCalls, call); id != "" {
-			t.running[id] = call
-		}
-	}
-}
-
-// Tool returns the call that was started under an id, or nil if there is none in the last two turns.
-func (b *Builder) Tool(id string) *chroniclev1.ToolCall {
-	if call := b.current.running[id]; call != nil || b.previous == nil {
-		if call != nil && !call.ByUser {
-			b.work()
-		}
-		return call
-	}
-	return b.previous.running[id]
 }
 
 // AddCall adds a model call that was made now. None is dropped: ingest folds those past its limit.
@@ -156,6 +146,15 @@ func Append[T any](items []T, item T) []T {
 	return append(items, item)
 }
 
+// sendOldest sends the first of the held turns.
+func (b *Builder) sendOldest() {
+	t, next := b.held[0], b.current
+	if b.held = slices.Delete(b.held, 0, 1); len(b.held) > 0 {
+		next = b.held[0]
+	}
+	b.send(t, next.start)
+}
+
 // send sends a turn that lasted until a time, or to the end of the log if that is zero.
 func (b *Builder) send(t *turn, until time.Time) {
 	start := cmp.Or(t.start, b.first, b.fallback)
@@ -173,8 +172,8 @@ func (b *Builder) Close(fidelity chroniclev1.Fidelity) error {
 	if b.Prompts == 0 {
 		return nil
 	}
-	if b.previous != nil {
-		b.send(b.previous, b.current.start)
+	for len(b.held) > 0 {
+		b.sendOldest()
 	}
 	if b.send(b.current, time.Time{}); b.err != nil {
 		return b.err

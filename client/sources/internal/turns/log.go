@@ -61,7 +61,7 @@ func (l Log) Follow() sources.Tail {
 					return err
 				}
 			}
-			return parser.close(b.clone(sink))
+			return parser.close(b.Clone(sink))
 		}}, err
 	})
 }
@@ -107,16 +107,14 @@ func (p Parser) close(b *Builder) error {
 	return b.Close(chroniclev1.Fidelity_FIDELITY_LOG)
 }
 
-// clone returns a Builder that can be closed without ending this one.
-func (b *Builder) clone(sink sources.Sink) *Builder {
-	cloneTurn := func(t *turn) *turn {
-		if t == nil {
-			return nil
-		}
-		return &turn{Turn: proto.CloneOf(t.Turn), start: t.start, end: t.end}
-	}
+// Clone returns a Builder that can be closed without ending this one.
+func (b *Builder) Clone(sink sources.Sink) *Builder {
+	cloneTurn := func(t *turn) *turn { return &turn{Turn: proto.CloneOf(t.Turn), start: t.start, end: t.end} }
 	c := *b
-	c.sink, c.Session, c.previous, c.current, c.delegated = sink, proto.CloneOf(b.Session), cloneTurn(b.previous), cloneTurn(b.current), nil
+	c.sink, c.Session, c.held, c.current, c.delegated = sink, proto.CloneOf(b.Session), nil, cloneTurn(b.current), nil
+	for _, t := range b.held {
+		c.held = append(c.held, cloneTurn(t))
+	}
 	for _, work := range b.delegated {
 		c.delegated = append(c.delegated, proto.CloneOf(work))
 	}

@@ -50,3 +50,24 @@ func (b *Builder) SetBranch(branch string) {
 	}
 	b.place.branch, b.place.lastBranch = branch, cmp.Or(branch, b.place.lastBranch)
 }
+
+// A Place is where the agent works, for a reader that works this out by itself.
+type Place struct {
+	gitremote.Remote
+	Cwd, Root, Branch string
+}
+
+// SetPlace takes the place of Move, SetRemote and SetBranch. It does not look on disk.
+func (b *Builder) SetPlace(to Place) {
+	p := &b.place
+	if to.Repository != "" && to.Repository != p.lastRemote.Repository {
+		p.lastBranch = ""
+	}
+	if p.Remote, p.workspace = to.Remote, nil; to.Repository != "" {
+		p.lastRemote = to.Remote
+	}
+	if to.Cwd != "" || to.Root != "" {
+		p.workspace = &chroniclev1.Workspace{Cwd: to.Cwd, Root: to.Root}
+	}
+	b.SetBranch(to.Branch)
+}
