@@ -21,7 +21,7 @@ func (a *app) syncCommand() *cobra.Command {
 		Long: "Send new work, deletions and withdrawals to your account. Every query does this first, once a server is set.",
 	}
 	cmd.Flags().BoolVar(&o.DryRun, "dry-run", false, "list what would leave this machine, and send none of it")
-	cmd.Flags().BoolVarP(&o.Agree, "yes", "y", false, "agree to send this machine's history to a further account")
+	cmd.Flags().BoolVarP(&o.Agree, "yes", "y", false, "agree to send this machine's history, with whole conversations, to the account in use")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		// Unlike a query, this fails if the logs cannot be imported: the account would not be up to date.
 		l, err := a.laptop(cmd.Context())
@@ -129,6 +129,9 @@ func printWithdrawals(p render.Printer, reasons map[string]string, sentence stri
 }
 
 func printHeldBack(p render.Printer, plan sync.Plan, indent string) {
+	if plan.PreviewsOnly {
+		p.Printf("%s%s", indent, sync.PreviewsNotice)
+	}
 	printReasons(p, plan.Kept, indent+"%s kept on this machine: %s")
 	for _, id := range slices.Sorted(maps.Keys(plan.Refused)) {
 		p.Printf("%s%s %s: %s", indent, p.Paint(render.Yellow, "refused"), render.Line(id), render.Line(plan.Refused[id]))

@@ -21,7 +21,7 @@ func (l *Laptop) History(ctx context.Context) (grpc.ClientConnInterface, error) 
 	if l.Remote == nil {
 		return l.Local(), nil
 	}
-	result, err := l.SyncFirst(ctx, sync.Options{})
+	result, err := l.SyncFirst(ctx, sync.Options{Tell: func(notice string) { l.Warn("%s", notice) }})
 	switch {
 	case unreachable(err):
 		l.warnOffline(err)

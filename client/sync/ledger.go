@@ -25,6 +25,8 @@ type ledger struct {
 type decisions struct {
 	// Agreed is true if this machine's history may go to the account.
 	Agreed bool `json:"agreed,omitempty"`
+	// Messages is true if turns may go there with their messages, and not only with their previews.
+	Messages bool `json:"messages,omitempty"`
 	// Deleted has the ids of the sessions that were deleted in this account. No other account hears of them.
 	Deleted map[string]bool `json:"deleted,omitempty"`
 	// Credential is the digest of the token that last reached the account.
@@ -44,7 +46,7 @@ func (s *Syncer) loadLedger() (*ledger, error) {
 		maps.DeleteFunc(l.Accounts, func(_ string, d *decisions) bool { return d == nil })
 		return l, nil
 	}
-	// With no ledger yet, an account that has acknowledged something was agreed to.
+	// With no ledger yet, an account that has acknowledged something was agreed to, for the previews that it has.
 	l.Accounts = map[string]*decisions{}
 	var latest state
 	for server, st := range s.allStates() {
@@ -76,6 +78,9 @@ func (l *ledger) of(name string) *decisions {
 	}
 	return d
 }
+
+// agree lets history go to the account. It adds nothing to an earlier agreement, which may have been to previews alone.
+func (d *decisions) agree() { d.Agreed, d.Messages = true, d.Messages || !d.Agreed }
 
 // allows reports whether history may go to an account. The first account needs no agreement.
 func (l *ledger) allows(name string) bool {
@@ -123,7 +128,7 @@ func (s *Syncer) Agree(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.updateLedger(func(l *ledger) { l.of(accountName(s.serverName(), policy.GetUser())).Agreed = true })
+	return s.updateLedger(func(l *ledger) { l.of(accountName(s.serverName(), policy.GetUser())).agree() })
 }
 
 // LacksConsent reports whether an error is a ConsentError.

@@ -12,6 +12,9 @@ import (
 // ReasonWithdrawn is the reason given for a session that was withdrawn, and that no exclusion covers.
 const ReasonWithdrawn = "withdrawn"
 
+// PreviewsNotice explains a plan that is PreviewsOnly.
+const PreviewsNotice = "Your account gets only the start of each prompt and response. `chronicle sync --yes` sends whole conversations, now and later."
+
 // A Plan is what the account lacks, and what it has to lose.
 type Plan struct {
 	// Uploads are the sessions that are new or have changed, each with only the copies that have.
@@ -24,6 +27,8 @@ type Plan struct {
 	Kept map[string]string
 	// Refused says, by session id, what fault the server found with a session as it is now.
 	Refused map[string]string
+	// PreviewsOnly is true if the account would take whole conversations, and the person has yet to agree.
+	PreviewsOnly bool
 }
 
 // Backlog is the number of sessions that the plan would send or remove.
@@ -39,10 +44,18 @@ type survey struct {
 	deleted, withdrawn map[string]bool
 	own, policy        *chroniclev1.Exclusions
 	machine            string
+	// keepsMessages is true if the server does, and agreedToMessages if the person lets them go there.
+	keepsMessages, agreedToMessages bool
 }
+
+func (v survey) sendsMessages() bool { return v.keepsMessages && v.agreedToMessages }
+
+// owesMessages reports whether a copy has to go again from its first turn, because its messages may now go too.
+func (v survey) owesMessages(r receipt) bool { return r.Trimmed && v.sendsMessages() }
 
 func (v survey) plan() Plan {
 	p := Plan{Withdrawals: map[string]string{}, Kept: map[string]string{}, Refused: map[string]string{}}
+	p.PreviewsOnly = v.keepsMessages && !v.agreedToMessages
 	for id := range v.deleted {
 		if !v.account.Deleted[id] {
 			p.Deletions = append(p.Deletions, id)
@@ -102,7 +115,7 @@ func (v survey) planUpload(p *Plan, session *chroniclev1.SessionCopies) {
 	id := session.GetSessionId()
 	changed := &chroniclev1.SessionCopies{SessionId: id, Agent: session.GetAgent(), Cwd: session.GetCwd(), Repositories: session.GetRepositories()}
 	for _, stamp := range session.GetCopies() {
-		if r := v.account.Copies[copyName(id, stamp)]; r.Digest != stamp.GetDigest() {
+		if r := v.account.Copies[copyName(id, stamp)]; r.Digest != stamp.GetDigest() || v.owesMessages(r) && r.Refusal == "" {
 			changed.Copies = append(changed.Copies, stamp)
 		} else {
 			p.noteRefusal(id, r)

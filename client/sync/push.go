@@ -36,6 +36,8 @@ type parcel struct {
 	id     string
 	stamp  *chroniclev1.CopyStamp
 	upload *chroniclev1.Upload
+	// trimmed is true if the account will have some of the copy's turns without their messages.
+	trimmed bool
 }
 
 func (p parcel) key() *chroniclev1.CopyKey {
@@ -51,10 +53,16 @@ func (p *pusher) push(ctx context.Context) error {
 	for _, session := range p.result.Uploads {
 		for _, stamp := range session.GetCopies() {
 			next := parcel{id: session.GetSessionId(), stamp: stamp}
-			offset := max(0, min(p.account.Copies[copyName(next.id, stamp)].Turns, stamp.GetTurnCount())-1)
+			before := p.account.Copies[copyName(next.id, stamp)]
+			offset := max(0, min(before.Turns, stamp.GetTurnCount())-1)
+			if p.survey.owesMessages(before) {
+				offset, before.Trimmed = 0, false
+			}
 			// A write to a session clears the turns staged for it, so a large copy waits for the batch before it.
-			upload, turns, err := carry(ctx, p.Local, p.Remote, next.key(), offset, nil, func() error { return p.flush(ctx, true) })
-			if p.result.Turns += turns; status.Code(err) == codes.NotFound {
+			up := p.carrierOf(next)
+			up.beforeStaging = func() error { return p.flush(ctx, true) }
+			upload, err := up.carry(ctx, offset, nil)
+			if p.result.Turns += up.turns; status.Code(err) == codes.NotFound {
 				continue // deleted since the plan was made
 			} else if err != nil {
 				return err
@@ -64,7 +72,7 @@ func (p *pusher) push(ctx context.Context) error {
 			if exclusion.Describe(described, upload.GetCopy()); p.survey.ruleAgainst(described) != "" {
 				continue
 			}
-			next.upload = upload
+			next.upload, next.trimmed = upload, before.Trimmed || up.trimmed
 			size := proto.Size(upload)
 			if len(p.batch) == limits.BatchUploads || p.size+size > limits.PageBytes {
 				if err := p.flush(ctx, true); err != nil {
@@ -75,6 +83,10 @@ func (p *pusher) push(ctx context.Context) error {
 		}
 	}
 	return p.flush(ctx, false)
+}
+
+func (p *pusher) carrierOf(c parcel) *carrier {
+	return &carrier{from: p.Local, to: p.Remote, key: c.key(), previews: !p.survey.sendsMessages()}
 }
 
 func (p *pusher) flush(ctx context.Context, more bool) error {
@@ -93,7 +105,7 @@ func (p *pusher) flush(ctx context.Context, more bool) error {
 	}
 	for i, result := range results {
 		if result.GetOutcome() == chroniclev1.UploadOutcome_UPLOAD_OUTCOME_INCOMPLETE {
-			if result, err = p.complete(ctx, batch[i], result.GetMissingTurnHashes(), more); err != nil {
+			if result, err = p.complete(ctx, &batch[i], result.GetMissingTurnHashes(), more); err != nil {
 				return err
 			}
 		}
@@ -105,7 +117,7 @@ func (p *pusher) flush(ctx context.Context, more bool) error {
 }
 
 // complete sends a copy again, with the turns that the server named as well as those it was just sent.
-func (p *pusher) complete(ctx context.Context, c parcel, missing []uint64, more bool) (*chroniclev1.UploadResult, error) {
+func (p *pusher) complete(ctx context.Context, c *parcel, missing []uint64, more bool) (*chroniclev1.UploadResult, error) {
 	wanted := map[uint64]bool{}
 	for _, hash := range missing {
 		wanted[hash] = true
@@ -113,10 +125,12 @@ func (p *pusher) complete(ctx context.Context, c parcel, missing []uint64, more 
 	for _, turn := range c.upload.GetTurns() {
 		wanted[turn.GetHash()] = true
 	}
-	upload, turns, err := carry(ctx, p.Local, p.Remote, c.key(), 0, wanted, nil)
-	if p.result.Turns += turns; err != nil {
+	up := p.carrierOf(*c)
+	upload, err := up.carry(ctx, 0, wanted)
+	if p.result.Turns += up.turns; err != nil {
 		return nil, err
 	}
+	c.trimmed = c.trimmed || up.trimmed
 	results, err := send(ctx, p.Remote, more, upload)
 	if err != nil {
 		return nil, err
@@ -128,7 +142,7 @@ func (p *pusher) record(c parcel, result *chroniclev1.UploadResult) error {
 	name := copyName(c.id, c.stamp)
 	switch result.GetOutcome() {
 	case chroniclev1.UploadOutcome_UPLOAD_OUTCOME_STORED:
-		p.account.Copies[name] = receipt{Digest: c.stamp.GetDigest(), Turns: c.stamp.GetTurnCount(), TurnsDigest: result.GetTurnsDigest()}
+		p.account.Copies[name] = receipt{Digest: c.stamp.GetDigest(), Turns: c.stamp.GetTurnCount(), TurnsDigest: result.GetTurnsDigest(), Trimmed: c.trimmed}
 		p.sent[c.id] = true
 		p.result.Sent = len(p.sent)
 	case chroniclev1.UploadOutcome_UPLOAD_OUTCOME_DELETED:
@@ -139,7 +153,7 @@ func (p *pusher) record(c parcel, result *chroniclev1.UploadResult) error {
 			break
 		}
 		p.account.Copies[name] = receipt{
-			Digest: c.stamp.GetDigest(), Turns: p.account.Copies[name].Turns,
+			Digest: c.stamp.GetDigest(), Turns: p.account.Copies[name].Turns, Trimmed: p.account.Copies[name].Trimmed,
 			Refusal: result.GetReason(), ByRule: result.GetOutcome() == chroniclev1.UploadOutcome_UPLOAD_OUTCOME_EXCLUDED,
 		}
 		p.result.noteRefusal(c.id, p.account.Copies[name])

@@ -30,7 +30,7 @@ func (a *account) reconcile(local, remote []*chroniclev1.SessionCopies, machine 
 			if theirs == nil {
 				continue
 			}
-			r := receipt{Turns: theirs.GetTurnCount(), TurnsDigest: theirs.GetTurnsDigest()}
+			r := receipt{Turns: theirs.GetTurnCount(), TurnsDigest: theirs.GetTurnsDigest(), Trimmed: before.Trimmed}
 			switch {
 			case ours.GetTurnCount() == 0 && ours.GetMachine() != machine:
 				r.Digest = ours.GetDigest() // an annotation is replaced whole, and its own machine has the later one

@@ -33,8 +33,9 @@ func (s *Syncer) save(ctx context.Context, ours, theirs *chroniclev1.SessionCopi
 // It stores only the turns that are missing here, since the server may have cut the others shorter.
 func (s *Syncer) download(ctx context.Context, c parcel) (bool, error) {
 	offset, wanted := c.stamp.GetTurnCount(), map[uint64]bool{}
+	down := &carrier{from: s.Remote, to: s.Local, key: c.key()}
 	for range 2 {
-		upload, _, err := carry(ctx, s.Remote, s.Local, c.key(), offset, wanted, nil)
+		upload, err := down.carry(ctx, offset, wanted)
 		if status.Code(err) == codes.NotFound {
 			return false, nil
 		} else if err != nil {

@@ -20,6 +20,8 @@ type state struct {
 	User     string                  `json:"user"`
 	Policy   *chroniclev1.Exclusions `json:"policy,omitempty"`
 	Accounts map[string]*account     `json:"accounts"`
+	// KeepsMessages is true if the server then kept more of a turn than its previews.
+	KeepsMessages bool `json:"keeps_messages,omitempty"`
 
 	LastSync  time.Time `json:"last_sync,omitzero"`
 	LastError string    `json:"last_error,omitempty"`
@@ -33,6 +35,8 @@ type account struct {
 	Withdrawn map[string]bool `json:"withdrawn"`
 	// Rules is a digest of the exclusions that the account's inventory was last held to.
 	Rules string `json:"rules,omitempty"`
+	// Told is true once the person has been given the PreviewsNotice.
+	Told bool `json:"told,omitempty"`
 }
 
 // A receipt is the server's answer to one state of a copy.
@@ -43,6 +47,8 @@ type receipt struct {
 	Turns int32 `json:"turns"`
 	// TurnsDigest is that of the account's copy, which can have turns that the local one lacks.
 	TurnsDigest uint64 `json:"turns_digest,omitempty"`
+	// Trimmed is true if some of those turns went without their messages.
+	Trimmed bool `json:"trimmed,omitempty"`
 	// Refusal is why the server would not take the copy. ByRule is true if that is no fault, but the
 	// organisation's choice.
 	Refusal string `json:"refusal,omitempty"`
@@ -117,10 +123,10 @@ func (a *account) sent() map[string]bool {
 	return ids
 }
 
-// hasAll reports whether the account has acknowledged every turn of a session.
+// hasAll reports whether the account has acknowledged every turn of a session, with its messages.
 func (a *account) hasAll(session *chroniclev1.SessionCopies) bool {
 	for _, stamp := range session.GetCopies() {
-		if r := a.Copies[copyName(session.GetSessionId(), stamp)]; stamp.GetTurnCount() > 0 && (r.Digest != stamp.GetDigest() || r.Refusal != "") {
+		if r := a.Copies[copyName(session.GetSessionId(), stamp)]; stamp.GetTurnCount() > 0 && (r.Digest != stamp.GetDigest() || r.Refusal != "" || r.Trimmed) {
 			return false
 		}
 	}

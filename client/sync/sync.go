@@ -38,12 +38,14 @@ type Syncer struct {
 type Options struct {
 	// Reconcile compares with the account's inventory, and does not rely on past acknowledgements.
 	Reconcile bool
-	// Agree lets this machine's history go to the account, now and later, although it has another.
+	// Agree lets this machine's history go to the account, now and later, with its messages, although it has another.
 	Agree bool
 	// Withdraw has the ids of sessions that were just withdrawn. They leave even an account that was not agreed to.
 	Withdraw []string
 	// DryRun works the plan out and changes nothing.
 	DryRun bool
+	// Tell, if it is set, is given what the person has to hear once.
+	Tell func(notice string)
 	// Progress, if it is set, is told how many of the copies to send are done.
 	Progress func(done, total int)
 }
@@ -77,14 +79,14 @@ func (s *Syncer) Status(ctx context.Context) (Status, error) {
 	}
 	name := accountName(s.serverName(), st.User)
 	l.assignTombstones(v.local, name)
-	v.deleted = l.of(name).Deleted
+	v.follow(l.of(name))
 	return Status{Plan: v.plan(), User: st.User, LastSync: st.LastSync, LastError: st.LastError}, nil
 }
 
-// survey gathers what this machine knows, except the deletions.
+// survey gathers what this machine knows, except what the person has decided.
 func (s *Syncer) survey(ctx context.Context, st *state) (v survey, err error) {
 	v = survey{
-		account: st.account(), machine: s.MachineID,
+		account: st.account(), machine: s.MachineID, keepsMessages: st.KeepsMessages,
 		own: exclusion.OnMachine(s.Exclusions, s.UserHome), policy: exclusion.OnMachine(st.Policy, s.UserHome),
 	}
 	if v.withdrawn, err = s.withdrawals(); err != nil {
@@ -92,6 +94,11 @@ func (s *Syncer) survey(ctx context.Context, st *state) (v survey, err error) {
 	}
 	v.local, err = Inventory(ctx, s.Local)
 	return v, err
+}
+
+// follow adds what the person has decided. An account that has yet to be agreed to would be agreed to whole.
+func (v *survey) follow(d *decisions) {
+	v.deleted, v.agreedToMessages = d.Deleted, d.Messages || !d.Agreed
 }
 
 // Run brings the account up to date. If nobody has agreed to that account, it does only the removals
@@ -115,7 +122,7 @@ func (s *Syncer) run(ctx context.Context, st *state, o Options) (result Result, 
 	if err != nil {
 		return result, err
 	}
-	st.User, st.Policy = policy.GetUser(), policy.GetExclusions()
+	st.User, st.Policy, st.KeepsMessages = policy.GetUser(), policy.GetExclusions(), policy.GetKeepsMessages()
 	v, err := s.survey(ctx, st)
 	if err != nil {
 		return result, err
@@ -124,7 +131,7 @@ func (s *Syncer) run(ctx context.Context, st *state, o Options) (result Result, 
 	if err != nil {
 		return result, err
 	}
-	if v.deleted = decided.Deleted; !decided.Agreed && !o.DryRun {
+	if v.follow(decided); !decided.Agreed && !o.DryRun {
 		return s.removeOnly(ctx, v, st.User, o.Withdraw)
 	}
 	if o.Reconcile || v.account.Rules != v.rulesDigest() {
@@ -134,6 +141,10 @@ func (s *Syncer) run(ctx context.Context, st *state, o Options) (result Result, 
 	}
 	if result.Plan = v.plan(); o.DryRun {
 		return result, nil
+	}
+	if result.PreviewsOnly && o.Tell != nil && !v.account.Told {
+		v.account.Told = true
+		o.Tell(PreviewsNotice)
 	}
 
 	// Removals go first: they are what someone may be waiting for. If they fail, new work is still sent.
@@ -158,8 +169,9 @@ func (s *Syncer) meet(user string, local []*chroniclev1.SessionCopies, o Options
 	name := accountName(s.serverName(), user)
 	l.identify(s.serverName(), digest(s.Token), user)
 	l.assignTombstones(local, name)
-	if o.Agree || l.allows(name) {
-		l.of(name).Agreed, l.Last = true, name
+	if d := l.of(name); o.Agree || l.allows(name) {
+		d.agree()
+		d.Messages, l.Last = d.Messages || o.Agree, name
 	}
 	if o.DryRun {
 		return l.of(name), nil
