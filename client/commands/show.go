@@ -2,12 +2,15 @@ package commands
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/present/render"
+	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 func (a *app) showCommand() *cobra.Command {
@@ -18,28 +21,47 @@ func (a *app) showCommand() *cobra.Command {
 	}
 	a.queryFlags(cmd)
 	cmd.Flags().StringVar(&r.Owner, "owner", "", "show a session that the user with this `name` shares with you")
+	var turn, message uint32
+	cmd.Flags().Uint32Var(&turn, "turn", 0, "show only the turn with this `number`")
+	cmd.Flags().Uint32Var(&message, "message", 0, "begin that turn at the message with this `number`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if message > 0 && turn == 0 {
+			return errors.New("--message needs --turn")
+		}
 		history, err := a.history(cmd.Context())
 		if err != nil {
 			return err
 		}
-		whole := &chroniclev1.GetSessionResponse{}
 		r.Id = args[0]
-		err = eachPage(cmd.Context(), history, r, func(page *chroniclev1.GetSessionResponse) error {
-			whole.Session, whole.Turns = page.GetSession(), append(whole.Turns, page.GetTurns()...)
-			return nil
-		})
+		shown, err := readTurns(cmd.Context(), history, r, int32(min(turn, limits.SessionTurns+1)))
 		if err != nil {
 			return err
 		}
-		return a.print(whole, func(p render.Printer) {
-			p.Session(whole.GetSession())
-			for _, turn := range whole.GetTurns() {
-				p.Turn(turn)
+		return a.print(shown, func(p render.Printer) {
+			p.Session(shown.GetSession())
+			for _, turn := range shown.GetTurns() {
+				p.TurnFrom(turn, max(int(message), 1)-1)
 			}
 		})
 	}
 	return cmd
+}
+
+// readTurns returns a session with the turn that has a number, or with all of them if that is 0.
+func readTurns(ctx context.Context, history grpc.ClientConnInterface, r *chroniclev1.GetSessionRequest, number int32) (*chroniclev1.GetSessionResponse, error) {
+	read := &chroniclev1.GetSessionResponse{}
+	if number == 0 {
+		return read, eachPage(ctx, history, r, func(page *chroniclev1.GetSessionResponse) error {
+			read.Session, read.Turns = page.GetSession(), append(read.Turns, page.GetTurns()...)
+			return nil
+		})
+	}
+	r.StartIndex, r.Limit = number-1, 1
+	page, err := chroniclev1.NewSearchServiceClient(history).GetSession(ctx, r)
+	if read.Session, read.Turns = page.GetSession(), page.GetTurns(); err == nil && len(read.GetTurns()) == 0 {
+		err = fmt.Errorf("the session has %s", render.Count(read.GetSession().GetTurnCount(), "turn"))
+	}
+	return read, err
 }
 
 // eachPage calls visit with every page of a session's turns. It changes the request.

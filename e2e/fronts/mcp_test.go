@@ -98,8 +98,12 @@ func TestMCPResultsAreFreshFencedAndBounded(t *testing.T) {
 	assert.Regexp(t, "(?s)Turn 99 .*Turn 100 .*```$", c.call("show", arguments{"id": long.ID, "turn": 99}))
 	assert.Contains(t, c.call("show", arguments{"id": long.ID, "turn": 101}), "The last turn is number 100.")
 	cut := c.call("show", arguments{"id": wide.ID})
-	assert.Contains(t, cut, "語\n[cut here")
+	rest := c.call("show", arguments{"id": wide.ID, "part": 2})
+	assert.Contains(t, cut, "part = 2")
 	assert.Less(t, len(cut), 16_500)
+	assert.Equal(t, 5000, strings.Count(c.call("show", arguments{"id": wide.ID, "message": 2, "part": 2}), "語")+
+		strings.Count(strings.Split(c.call("show", arguments{"id": wide.ID, "message": 2}), "Turn 1")[1], "語"))
+	assert.Equal(t, 6000, strings.Count(strings.Split(cut, "Turn 1")[1]+rest, "語"), "the parts add up to the turn")
 
 	laptop.Write(logtest.Said("calibrate the orrery"))
 	assert.Eventually(t, func() bool { return strings.Contains(c.call("search", arguments{"query": "orrery"}), "calibrate") }, patience, 200*time.Millisecond)

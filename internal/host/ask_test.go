@@ -55,13 +55,13 @@ func TestAnswers(t *testing.T) {
 		"What files did I edit yesterday?":   "You edited 1 file of acme/web yesterday:\n  footer.css [1]",
 		"What files did I read yesterday?":   "You read 1 file of acme/web yesterday:\n  cart/total.go [1]",
 		"What files did I edit today?":       "No session was found today.",
-		"Which session made commit 9f3c2ab?": "commit 9f3c2ab Round totals comes up in 1 session:\n  you made it on Mon 15 June in “Round the cart total” [1]",
+		"Which session made commit 9f3c2ab?": "commit 9f3c2ab Round totals comes up in 1 session:\n  you made it on Mon 15 June in “Round totals” [1]",
 		"What did I commit this week?":       "You made 1 commit this week:\n  commit 9f3c2ab Round totals [1]",
 		"Which models do I use?":             "You used 1 model in the last 30 days:\n  model-x: 5 turns, $2.50",
 		"Have I worked on beekeeping?":       "Nothing in the history is related to “beekeeping”.",
 
 		"which files did I change for the login bug last week?": "You edited 2 files of acme/shop in sessions about “login bug” last week:\n  auth/form.go [1]\n  auth/notes.md [1]",
-		"When did I last change total.go?":                      "You last edited total.go on Mon 15 June at 14:00, in “Round the cart total” in acme/shop [1].",
+		"When did I last change total.go?":                      "You last edited total.go on Mon 15 June at 14:00, in “Round totals” in acme/shop [1].",
 		"How much did I spend in shop this month?":              "You spent $1.50 in shop this month, over 2 sessions.",
 		"Has anyone hit connection refused, and what fixed it?": "On Thu 11 June you hit it in “The sign-in form rejects valid passwords” in acme/shop [1].\n" +
 			"  `go test ./auth` failed: “Error: dial tcp: connection refused”\nIt stopped after `docker compose up -d`, and `go test -v ./auth` then worked.",

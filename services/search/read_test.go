@@ -122,3 +122,13 @@ func TestASessionIsReadFromAnyTurn(t *testing.T) {
 	request.StartIndex = -1
 	assert.Equal(t, codes.InvalidArgument, code(ann.GetSession(ann.ctx, request)))
 }
+
+func TestListTurnsGivesMessagesOnlyIfAsked(t *testing.T) {
+	c, upload := onSQLite(t).as("alice", member), session("a", "", "chore")
+	upload.Turns[0].Messages = []*chroniclev1.Message{{Text: "chore"}}
+	c.put(upload)
+	for asked, want := range map[bool]int{false: 0, true: 1} {
+		reply := must(c.ListTurns(c.ctx, &chroniclev1.ListTurnsRequest{WithMessages: asked}))
+		assert.Len(t, reply.GetSessions()[0].GetTurns()[0].GetMessages(), want)
+	}
+}

@@ -861,7 +861,9 @@ type ListTurnsRequest struct {
 	// caller's teams; `org` also adds those shared with the organisation.
 	Scope string `protobuf:"bytes,8,opt,name=scope,proto3" json:"scope,omitempty"`
 	// Leaves out those of the caller's own sessions that are not shared in the scope.
-	SharedOnly    bool `protobuf:"varint,9,opt,name=shared_only,json=sharedOnly,proto3" json:"shared_only,omitempty"`
+	SharedOnly bool `protobuf:"varint,9,opt,name=shared_only,json=sharedOnly,proto3" json:"shared_only,omitempty"`
+	// Gives each turn's messages too, which are several times the size of its previews.
+	WithMessages  bool `protobuf:"varint,10,opt,name=with_messages,json=withMessages,proto3" json:"with_messages,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -955,6 +957,13 @@ func (x *ListTurnsRequest) GetScope() string {
 func (x *ListTurnsRequest) GetSharedOnly() bool {
 	if x != nil {
 		return x.SharedOnly
+	}
+	return false
+}
+
+func (x *ListTurnsRequest) GetWithMessages() bool {
+	if x != nil {
+		return x.WithMessages
 	}
 	return false
 }
@@ -1542,7 +1551,7 @@ const file_chronicle_v1_search_proto_rawDesc = "" +
 	"\x12GetSessionResponse\x12/\n" +
 	"\asession\x18\x01 \x01(\v2\x15.chronicle.v1.SessionR\asession\x12(\n" +
 	"\x05turns\x18\x02 \x03(\v2\x12.chronicle.v1.TurnR\x05turns\x12&\n" +
-	"\x0fnext_page_token\x18\x03 \x01(\tR\rnextPageToken\"\xb1\x02\n" +
+	"\x0fnext_page_token\x18\x03 \x01(\tR\rnextPageToken\"\xd6\x02\n" +
 	"\x10ListTurnsRequest\x12\x1d\n" +
 	"\x05since\x18\x01 \x01(\tB\a\xbaH\x04r\x02\x18@R\x05since\x12\x1d\n" +
 	"\x05until\x18\x02 \x01(\tB\a\xbaH\x04r\x02\x18@R\x05until\x12\x17\n" +
@@ -1554,7 +1563,9 @@ const file_chronicle_v1_search_proto_rawDesc = "" +
 	"page_token\x18\a \x01(\tB\b\xbaH\x05r\x03\x18\x80\bR\tpageToken\x12\x1d\n" +
 	"\x05scope\x18\b \x01(\tB\a\xbaH\x04r\x02\x18(R\x05scope\x12\x1f\n" +
 	"\vshared_only\x18\t \x01(\bR\n" +
-	"sharedOnly\"s\n" +
+	"sharedOnly\x12#\n" +
+	"\rwith_messages\x18\n" +
+	" \x01(\bR\fwithMessages\"s\n" +
 	"\x11ListTurnsResponse\x126\n" +
 	"\bsessions\x18\x01 \x03(\v2\x1a.chronicle.v1.SessionTurnsR\bsessions\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"i\n" +

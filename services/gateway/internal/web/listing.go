@@ -80,7 +80,11 @@ func (v *visit) withMatches(s *chroniclev1.Session, matches []*chroniclev1.Match
 			e.Title = highlighted(match)
 			continue
 		}
-		e.Excerpts = append(e.Excerpts, excerpt{render.MatchLabel(match), v.turnURL(s, match.GetTurnIndex()), highlighted(match)})
+		place := v.turnURL(s, match.GetTurnIndex())
+		if match.MessageIndex != nil {
+			place = v.sessionURL(s, match.GetTurnIndex()) + "#" + messageAnchor(match.GetTurnIndex(), match.GetMessageIndex())
+		}
+		e.Excerpts = append(e.Excerpts, excerpt{render.MatchLabel(match), place, highlighted(match)})
 	}
 	return e
 }

@@ -31,6 +31,9 @@ func (s *Service) ListTurns(ctx context.Context, request *chroniclev1.ListTurnsR
 			response.Sessions = append(response.Sessions, current)
 			read, size = append(read, session), size+proto.Size(session)
 		}
+		if !request.GetWithMessages() {
+			turn.Messages = nil
+		}
 		current.Turns = append(current.Turns, turn)
 		if size += proto.Size(turn); size >= limits.PageBytes {
 			response.NextPageToken = api.EncodeToken(store.TurnCursor{ID: session.GetId(), Owner: session.GetOwner(), Index: turn.GetIndex()})
