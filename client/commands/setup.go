@@ -31,7 +31,7 @@ func (a *app) setupCommand() *cobra.Command {
 		}
 		p, files := a.printer(), append(setup.Hooks(a.machine(), program), setup.MCP(a.machine(), program, remove)...)
 		if len(files) == 0 {
-			p.Printf("Found no folder of the Copilot CLI, VS Code, Claude Code or Codex. Run an agent once, and then this again.")
+			p.Printf("Found no folder of any agent (%s). Run one once, and then this again.", strings.Join(setup.Agents(), ", "))
 		}
 		var errs []error
 		for _, file := range files {

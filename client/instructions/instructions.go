@@ -16,6 +16,7 @@ import (
 	"unicode"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/session/agent"
 )
 
 const (
@@ -23,8 +24,9 @@ const (
 	largestFile = 1 << 20
 )
 
-// usual are the files that agents read, in order of preference. The last is never written to unless it is named.
-var usual = []string{".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md"}
+// usual are the files that agents read, in order of preference. Those after the shared one are never written to
+// unless they are named.
+var usual = agent.InstructionFiles()
 
 // Instructions are what a repository tells its agents, and the file that additions go to.
 type Instructions struct {
@@ -58,7 +60,7 @@ func Read(root, name string) (*Instructions, error) {
 			return nil, fmt.Errorf("read %s: %w", name, err)
 		}
 		in.passages = append(in.passages, passages(text)...)
-		if in.Path == name || in.Path == "" && name != usual[len(usual)-1] {
+		if in.Path == name || in.Path == "" && slices.Index(usual, name) <= slices.Index(usual, agent.SharedInstructions) {
 			in.Path, in.text, in.exists = name, text, true
 		}
 	}

@@ -2,17 +2,12 @@ package setup
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
+	"maps"
 	"os"
-	"path/filepath"
 
 	"github.com/tailscale/hujson"
 
-	"github.com/chronicle/chronicle/client/sources"
-	"github.com/chronicle/chronicle/client/sources/claudecode"
-	"github.com/chronicle/chronicle/client/sources/copilotcli"
-	"github.com/chronicle/chronicle/client/sources/vscodechat"
 	"github.com/chronicle/chronicle/internal/session/agent"
 )
 
@@ -20,36 +15,28 @@ const serverName = "chronicle"
 
 // MCP returns the files that give each agent on a machine `program mcp` as an MCP server, or
 // that take it away. It leaves out a file in which the person has pointed that name at a gateway.
-func MCP(m sources.Machine, program string, remove bool) []File {
+func MCP(m agent.Machine, program string, remove bool) []File {
 	var files []File
-	add := func(id, folder, path, key string, server map[string]any) {
-		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
-			return
+	for _, p := range agent.All() {
+		if p.MCP == nil {
+			continue
 		}
-		theirs := registered(path, key)
-		if theirs["url"] != nil {
-			return
+		for _, home := range existingHomes(p, m, p.MCP.EveryHome) {
+			path := p.MCP.File(m, home)
+			theirs := registered(path, p.MCP.Key)
+			if theirs["url"] != nil {
+				continue
+			}
+			server := map[string]any{"type": "stdio", "command": program, "args": []string{"mcp"}}
+			maps.Copy(server, p.MCP.Extra)
+			// What the person added to the entry stays, and only the program's place is put right.
+			entry := Entry{Path: []string{p.MCP.Key, serverName}, Value: server}
+			if theirs["command"] != nil && !remove {
+				entry = Entry{Path: []string{p.MCP.Key, serverName, "command"}, Value: program}
+			}
+			files = append(files, File{Agent: p.ID, Path: path, Blank: "{}\n", Entries: []Entry{entry}})
 		}
-		// What the person added to the entry stays, and only the program's place is put right.
-		entry := Entry{Path: []string{key, serverName}, Value: server}
-		if theirs["command"] != nil && !remove {
-			entry = Entry{Path: []string{key, serverName, "command"}, Value: program}
-		}
-		files = append(files, File{Agent: id, Path: path, Blank: "{}\n", Entries: []Entry{entry}})
 	}
-	stdio := func() map[string]any {
-		return map[string]any{"type": "stdio", "command": program, "args": []string{"mcp"}}
-	}
-
-	if homes := copilotcli.InHomes(m, ""); len(homes) > 0 {
-		server := stdio()
-		server["tools"] = []string{"*"}
-		add(agent.CopilotCLI, homes[0], filepath.Join(homes[0], "mcp-config.json"), "mcpServers", server)
-	}
-	for _, user := range (vscodechat.Source{}).Places(m) {
-		add(agent.VSCode, user, filepath.Join(user, "mcp.json"), "servers", stdio())
-	}
-	add(agent.ClaudeCode, claudecode.Home(m), filepath.Join(cmp.Or(m.Getenv("CLAUDE_CONFIG_DIR"), m.Home), ".claude.json"), "mcpServers", stdio())
 	return files
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/session/agent"
 )
 
 // ErrNotALog is the cause when a file has nothing in it that its source can read.
@@ -109,14 +110,7 @@ type Keep struct {
 }
 
 // A Machine is where logs are looked for.
-type Machine struct {
-	// OS is a value of runtime.GOOS.
-	OS string
-	// Home is the user's home folder.
-	Home string
-	// Getenv reads an environment variable.
-	Getenv func(name string) string
-}
+type Machine = agent.Machine
 
 // NamedOnly is the Places and Find of a source whose files have no usual place.
 type NamedOnly struct{}

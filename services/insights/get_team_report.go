@@ -1,6 +1,7 @@
 package insights
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -8,8 +9,9 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/auth"
-	"github.com/chronicle/chronicle/services/insights/internal/advice"
 	"github.com/chronicle/chronicle/services/insights/internal/cache"
+	"github.com/chronicle/chronicle/services/insights/internal/savings"
+	"github.com/chronicle/chronicle/services/insights/internal/tips"
 )
 
 // GetTeamReport implements InsightsService. The search service makes the report, and decides each
@@ -24,11 +26,11 @@ func (s *Service) GetTeamReport(ctx context.Context, request *chroniclev1.GetTea
 		if err != nil {
 			return nil, false, err
 		}
-		if tips := totals.GetReport().GetTips(); tips != nil {
-			for _, tip := range tips.GetTips() {
-				tip.Habit = advice.Habits[tip.GetId()]
+		if common := totals.GetReport().GetTips(); common != nil {
+			for _, tip := range common.GetTips() {
+				tip.Habit = cmp.Or(tips.Habits()[tip.GetId()], savings.Habits()[tip.GetId()])
 			}
-			tips.Tips = slices.DeleteFunc(tips.Tips, func(tip *chroniclev1.TeamTip) bool { return tip.GetHabit() == "" })
+			common.Tips = slices.DeleteFunc(common.Tips, func(tip *chroniclev1.TeamTip) bool { return tip.GetHabit() == "" })
 		}
 		encoded, err := proto.Marshal(totals.GetReport())
 		return encoded, totals.GetFingerprint() == current.GetFingerprint(), err

@@ -1,4 +1,5 @@
-// Package all lists the sources. Adding an agent takes its package and one line here.
+// Package all lists the sources. A new format takes its package and one line here. A new agent
+// also takes a profile in internal/session/agent.
 package all
 
 import (

@@ -2,7 +2,6 @@
 package claudecode
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -32,7 +31,7 @@ func (Source) Version() int { return 2 }
 
 // Home returns Claude Code's folder.
 func Home(m sources.Machine) string {
-	return cmp.Or(m.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(m.Home, ".claude"))
+	return agent.Get(agent.ClaudeCode).Homes(m)[0]
 }
 
 // Places implements sources.Source.

@@ -28,7 +28,7 @@ func (Source) Version() int { return 2 }
 
 // Home returns Codex's folder.
 func Home(m sources.Machine) string {
-	return cmp.Or(m.Getenv("CODEX_HOME"), filepath.Join(m.Home, ".codex"))
+	return agent.Get(agent.Codex).Homes(m)[0]
 }
 
 // Places implements sources.Source.

@@ -11,10 +11,10 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/chronicle/chronicle/client/sources"
+	"github.com/chronicle/chronicle/internal/session/agent"
 )
 
 const (
@@ -39,15 +39,9 @@ func (Source) Places(m sources.Machine) []string { return InHomes(m, stateFolder
 
 // InHomes returns the path of a file or folder in each folder that the CLI may use as its home.
 func InHomes(m sources.Machine, name string) []string {
-	if home := m.Getenv("COPILOT_HOME"); home != "" {
-		return []string{filepath.Join(home, name)}
-	}
 	var places []string
-	// Some early versions followed the XDG variables.
-	for _, parent := range []string{m.Home, m.Getenv("XDG_STATE_HOME"), m.Getenv("XDG_CONFIG_HOME")} {
-		if place := filepath.Join(parent, ".copilot", name); parent != "" && !slices.Contains(places, place) {
-			places = append(places, place)
-		}
+	for _, home := range agent.Get(agent.CopilotCLI).Homes(m) {
+		places = append(places, filepath.Join(home, name))
 	}
 	return places
 }

@@ -6,13 +6,13 @@
 package vscodechat
 
 import (
-	"cmp"
 	"errors"
 	"path/filepath"
 	"regexp"
 	"strings"
 
 	"github.com/chronicle/chronicle/client/sources"
+	"github.com/chronicle/chronicle/internal/session/agent"
 )
 
 const (
@@ -33,28 +33,7 @@ func (Source) Name() string { return "vscode-chat" }
 func (Source) Version() int { return 3 }
 
 // Places implements sources.Source. They are VS Code's user folders.
-func (Source) Places(m sources.Machine) []string {
-	var config string
-	switch m.OS {
-	case "darwin":
-		config = filepath.Join(m.Home, "Library", "Application Support")
-	case "windows":
-		config = cmp.Or(m.Getenv("APPDATA"), filepath.Join(m.Home, "AppData", "Roaming"))
-	default:
-		config = cmp.Or(m.Getenv("XDG_CONFIG_HOME"), filepath.Join(m.Home, ".config"))
-	}
-	var places []string
-	for _, product := range []string{"Code", "Code - Insiders", "VSCodium"} {
-		places = append(places, filepath.Join(config, product, "User"))
-	}
-	for _, server := range []string{".vscode-server", ".vscode-server-insiders", ".vscode-remote"} {
-		places = append(places, filepath.Join(m.Home, server, "data", "User"))
-	}
-	if portable := m.Getenv("VSCODE_PORTABLE"); portable != "" {
-		places = append(places, filepath.Join(portable, "user-data", "User"))
-	}
-	return places
-}
+func (Source) Places(m sources.Machine) []string { return agent.Get(agent.VSCode).Homes(m) }
 
 // Find implements sources.Source.
 func (s Source) Find(m sources.Machine) ([]sources.Log, error) {

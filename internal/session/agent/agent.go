@@ -1,95 +1,67 @@
-// Package agent names the coding agents, and knows how to get back into a session of each.
+// Package agent is the registry of coding agents. Each is described once, by a Profile in a file of its own:
+// its names, how to resume a session, where its settings are, and how advice for it is worded.
 package agent
 
 import (
-	"cmp"
+	"slices"
 	"strings"
 )
 
-// The ids of the agents, as in Session.agent.
-const (
-	CopilotCLI   = "copilot-cli"
-	VSCode       = "vscode"
-	VisualStudio = "visual-studio"
-	CodingAgent  = "coding-agent"
-	CodeReview   = "code-review"
-	ClaudeCode   = "claude-code"
-	Codex        = "codex"
-)
+// profiles has every agent, in the order in which they are listed for people.
+var profiles = []Profile{copilotCLI, vsCode, visualStudio, codingAgent, codeReview, claudeCode, codex}
 
-type profile struct {
-	name    string
-	aliases []string
-	// resume gives the arguments of the command that resumes a session, if there is one.
-	resume func(id string) []string
-	// needsFolder is true if that command finds a session only from the folder that it began in.
-	needsFolder bool
-	hint        string
+// A Profile describes one agent. Only the id and the name are required.
+type Profile struct {
+	// ID is the agent's id, as in Session.agent.
+	ID   string
+	Name string
+	// Aliases are other values that --agent takes, in lower case and with dashes for spaces.
+	Aliases []string
+	// Nicknames are other names that can only mean this agent, even in the middle of a question.
+	Nicknames []string
+
+	// Resume gives the arguments of the command that resumes a session. Without one, ResumeHint says what to do.
+	Resume     func(sessionID string) []string
+	ResumeHint string
+	// ResumeNeedsFolder is true if that command finds a session only from the folder that it began in.
+	ResumeNeedsFolder bool
+
+	// Homes lists the folders in which the agent may keep its logs and settings, whether or not they exist.
+	Homes func(Machine) []string
+	// Hooks and MCP say where `chronicle setup` adds its stop hook and its MCP server.
+	Hooks *Hooks
+	MCP   *MCP
+
+	// Advice has the words for tips. What it leaves out is worded for any agent.
+	Advice Advice
 }
 
-var profiles = map[string]profile{
-	CopilotCLI: {
-		name:    "Copilot CLI",
-		aliases: []string{"cli", "copilot"},
-		resume:  func(id string) []string { return []string{"copilot", "--resume=" + id} },
-	},
-	VSCode: {
-		name:    "VS Code",
-		aliases: []string{"code", "vs-code"},
-		hint:    "open the folder in VS Code and pick the session in the Chat view",
-	},
-	VisualStudio: {
-		name:    "Visual Studio",
-		aliases: []string{"vs", "visualstudio"},
-		hint:    "open the solution in Visual Studio and pick the thread in Copilot Chat",
-	},
-	CodingAgent: {
-		name:    "Copilot coding agent",
-		aliases: []string{"copilot-coding-agent", "cloud", "cloud-agent"},
-		resume:  func(id string) []string { return []string{"copilot", "--resume=" + id} },
-	},
-	CodeReview: {
-		name:    "Copilot code review",
-		aliases: []string{"copilot-code-review", "review"},
-		hint:    "open the pull request and ask Copilot for another review",
-	},
-	ClaudeCode: {
-		name:        "Claude Code",
-		aliases:     []string{"claude"},
-		resume:      func(id string) []string { return []string{"claude", "--resume", id} },
-		needsFolder: true,
-	},
-	Codex: {
-		name:    "Codex",
-		aliases: []string{"codex-cli"},
-		resume:  func(id string) []string { return []string{"codex", "resume", id} },
-	},
+// All returns every agent's profile.
+func All() []Profile { return slices.Clone(profiles) }
+
+// Get returns an agent's profile. An unknown agent has its id for a name, and nothing else.
+func Get(id string) Profile {
+	if i := slices.IndexFunc(profiles, func(p Profile) bool { return p.ID == id }); i >= 0 {
+		return profiles[i]
+	}
+	return Profile{ID: id, Name: id}
 }
 
-// Name returns an agent's name for people. An unknown agent goes by its id.
-func Name(id string) string {
-	return cmp.Or(profiles[id].name, id)
-}
+// Name returns an agent's name for people.
+func Name(id string) string { return Get(id).Name }
 
 // ID returns the id of the agent that a person means by name, such as "VS Code" or "cli".
 func ID(name string) string {
-	name = strings.Join(strings.Fields(strings.ToLower(name)), "-")
-	for id, p := range profiles {
-		for _, alias := range p.aliases {
-			if name == alias {
-				return id
-			}
+	name = slug(name)
+	for _, p := range profiles {
+		if slices.Contains(p.Aliases, name) || slices.ContainsFunc(p.SpokenNames(), func(spoken string) bool { return slug(spoken) == name }) {
+			return p.ID
 		}
 	}
 	return name
 }
 
-// Resume returns the command that resumes a session or, if its agent has none, a hint at what to do.
-// The API allows only session ids that no shell gives a meaning to, so the arguments need no quoting.
-func Resume(id, sessionID string) (command []string, hint string) {
-	p := profiles[id]
-	if p.resume == nil {
-		return nil, p.hint
-	}
-	return p.resume(sessionID), ""
-}
+// SpokenNames returns the names by which a sentence can refer to the agent.
+func (p Profile) SpokenNames() []string { return append([]string{p.Name}, p.Nicknames...) }
+
+func slug(name string) string { return strings.Join(strings.Fields(strings.ToLower(name)), "-") }

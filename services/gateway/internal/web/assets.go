@@ -12,6 +12,7 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/present/render"
+	"github.com/chronicle/chronicle/internal/session/agent"
 )
 
 //go:embed static templates
@@ -24,6 +25,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"count":   render.Count[int32],
 		"shortID": render.ShortID, "basis": render.Basis,
 		"dollars": render.Dollars, "dollarsOf": render.DollarsOf,
+		"agents": agent.All, "mcpAgents": mcpAgents,
 		"topic": func(topic chroniclev1.TipTopic) string { return word(topic, "TIP_TOPIC_") },
 	}).ParseFS(files, "templates/*.html"))
 })

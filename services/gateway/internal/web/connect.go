@@ -12,6 +12,7 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/present/render"
+	"github.com/chronicle/chronicle/internal/session/agent"
 )
 
 type connectView struct {
@@ -94,4 +95,15 @@ func (s *site) revokeToken(ctx context.Context, v *visit) error {
 		return err
 	}
 	return v.redirect("/connect?done=revoked")
+}
+
+// mcpAgents names the agents to which `chronicle setup` adds the MCP server.
+func mcpAgents() string {
+	var names []string
+	for _, p := range agent.All() {
+		if p.MCP != nil {
+			names = append(names, p.Name)
+		}
+	}
+	return strings.Join(names, ", ")
 }

@@ -66,8 +66,5 @@ func (e *Evidence) Agent() Agent {
 			most = session.GetAgent()
 		}
 	}
-	if words, ok := agents[most]; ok {
-		return words
-	}
-	return anyAgent
+	return Agent{agent.AdviceFor(most)}
 }

@@ -1,6 +1,7 @@
 package question
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 const name = `(\w(?:[\w./-]*\w)?)`
 
 var (
-	withAgent = pattern(`\b(?:in|with|using|from|via|through) (?:the )?(copilot cli|vs ?code|visual studio|claude code|claude|codex|(?:copilot )?coding agent|copilot code review)(?:$|[ ?,!]|\.$)`)
+	withAgent = pattern(`\b(?:in|with|using|from|via|through) (?:the )?(` + agentNames() + `)(?:$|[ ?,!]|\.$)`)
 	// A name is called a repository or branch, or else follows a preposition and ends its phrase.
 	calledRepository = pattern(`\b(?:(?:in|on|for|of|from|to) )?(?:(?:the |my |our )?` + name + ` (?:repo|repository|project)\b)`)
 	repositoryCalled = pattern(`\b(?:(in|on|for|of|from|to) )?(?:the )?(?:repo|repository) ` + name)
@@ -20,6 +21,17 @@ var (
 	branchCalled     = pattern(`\b(?:(in|on|for|of|from|to) )?(?:the )?branch ` + name)
 	placed           = pattern(`\b(in|on|for|to) ` + name)
 )
+
+// agentNames returns a pattern for the name of any agent. Each agent's full name is tried before its nicknames.
+func agentNames() string {
+	var names []string
+	for _, p := range agent.All() {
+		for _, name := range p.SpokenNames() {
+			names = append(names, regexp.QuoteMeta(strings.ToLower(name)))
+		}
+	}
+	return strings.Join(names, "|")
+}
 
 func (q *Question) takePlace(s *sentence, names Names) {
 	s.take(withAgent(), func(m []string) bool {

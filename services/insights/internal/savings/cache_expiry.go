@@ -35,7 +35,7 @@ func cacheExpiry(l *ledger) (*chroniclev1.Tip, bool) {
 		return nil, false
 	}
 	return r.finish(&chroniclev1.Tip{
-		Id: "cache-expiry", Title: "Compact before you step away",
+		Title: "Compact before you step away",
 		Finding: fmt.Sprintf("After %s of more than five minutes the prompt cache had expired, and %s tokens of context were paid for again at the full rate.",
 			prose.Count(r.cases, "break"), prose.Tokens(rewritten)),
 		Advice: fmt.Sprintf("Before a break in a long session, %s while the cache is still warm.", r.evidence().Agent().Compact),

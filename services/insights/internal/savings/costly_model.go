@@ -46,7 +46,7 @@ func costlyModel(l *ledger) (*chroniclev1.Tip, bool) {
 	}
 	to := l.prices.Cheaper(best.from)
 	tip := best.finish(&chroniclev1.Tip{
-		Id: "costly-model", Title: "Use a cheaper model for routine work",
+		Title: "Use a cheaper model for routine work",
 		Finding: fmt.Sprintf("%s on %s had only a few short prompts, edited one file at most and needed no correction, such as %s.",
 			prose.Count(best.cases, "session"), best.from, prose.Quote(best.example.turns[0].GetPrompt())),
 		Advice: fmt.Sprintf("At the start of such a session, %s to choose %s.", best.evidence().Agent().PickModel, to),

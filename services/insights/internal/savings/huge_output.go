@@ -33,7 +33,7 @@ func hugeOutput(l *ledger) (*chroniclev1.Tip, bool) {
 		return nil, false
 	}
 	return r.finish(&chroniclev1.Tip{
-		Id: "huge-output", Title: "Keep long tool output out of the context",
+		Title:   "Keep long tool output out of the context",
 		Finding: fmt.Sprintf("%s returned 20 KB or more, which later calls paid for again. The costliest was %s.", prose.Count(r.cases, "tool call"), prose.Code(worst)),
 		Advice: fmt.Sprintf("Add to %s: “Keep the output of %s short: ask for less, or filter it down to the failures and the summary.”",
 			r.evidence().Agent().Instructions, prose.Code(worst)),

@@ -29,7 +29,7 @@ func largePaste(l *ledger) (*chroniclev1.Tip, bool) {
 		return nil, false
 	}
 	return r.finish(&chroniclev1.Tip{
-		Id: "large-paste", Title: "Paste the error, not the whole log",
+		Title: "Paste the error, not the whole log",
 		Finding: fmt.Sprintf("%s had 10,000 characters or more, which every later call paid for again. The largest had %s: %s.",
 			prose.Count(r.cases, "prompt"), humanize.Comma(int64(largest.GetPromptLength())), prose.Quote(headline.Of(largest.GetPrompt()))),
 		Advice: "Save long text to a file and give its path with the few lines that matter, so that the agent searches it instead of carrying it.",

@@ -40,7 +40,7 @@ func lateCompaction(l *ledger) (*chroniclev1.Tip, bool) {
 		return nil, false
 	}
 	return r.finish(&chroniclev1.Tip{
-		Id: "late-compaction", Title: "Compact long sessions sooner",
+		Title: "Compact long sessions sooner",
 		Finding: fmt.Sprintf("One earlier compaction would have paid for itself in %s. It would have saved most before turn %d (%s): the context had %s tokens, and %s carried them.",
 			prose.Count(r.cases, "session"), best.turn.GetIndex()+1, prose.Quote(headline.Of(best.turn.GetPrompt())),
 			prose.Tokens(best.context), prose.Count(best.calls, "more call")),

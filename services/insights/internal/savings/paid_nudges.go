@@ -34,7 +34,7 @@ func paidNudges(l *ledger) (*chroniclev1.Tip, bool) {
 		return nil, false
 	}
 	tip := r.finish(&chroniclev1.Tip{
-		Id: "paid-nudges", Title: "Ask for the whole job in one prompt",
+		Title: "Ask for the whole job in one prompt",
 		Finding: fmt.Sprintf("%s only moved the agent along, such as %s. Each was billed in full, while the work inside a turn is free.",
 			prose.Count(r.cases, "prompt"), prose.Quote(latest.GetPrompt())),
 		Advice: "End your first prompt with the last steps too: “Carry on until the tests pass, then commit.”",

@@ -46,7 +46,7 @@ func repeatedReads(l *ledger) (*chroniclev1.Tip, bool) {
 		return nil, false
 	}
 	return r.finish(&chroniclev1.Tip{
-		Id: "repeated-reads", Title: "Stop the agent from reading unchanged files again",
+		Title:   "Stop the agent from reading unchanged files again",
 		Finding: fmt.Sprintf("%s fetched text that was already in the context, %d of them of %s.", prose.Count(r.cases, "read"), rereads[most], prose.Code(most)),
 		Advice:  fmt.Sprintf("Add to %s: “Do not read a file again unless it has changed. To check a detail, read only those lines.”", r.evidence().Agent().Instructions),
 	}, r.perToken("read twice")), true

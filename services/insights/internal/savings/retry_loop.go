@@ -36,7 +36,7 @@ func retryLoop(l *ledger) (*chroniclev1.Tip, bool) {
 		return nil, false
 	}
 	return r.finish(&chroniclev1.Tip{
-		Id: "retry-loop", Title: "Cut retry loops short",
+		Title: "Cut retry loops short",
 		Finding: fmt.Sprintf("In %s, a command failed five times or more with the same error. %s failed %d times with %s.",
 			prose.Count(r.cases, "turn"), prose.Code(longest.command), len(longest.at), prose.Quote(longest.errorLine)),
 		Advice: fmt.Sprintf("Add to %s: “If a command fails three times with the same error, stop and tell me what you found.”", r.evidence().Agent().Instructions),

@@ -16,10 +16,36 @@ import (
 	"github.com/chronicle/chronicle/services/insights/internal/prose"
 )
 
-// A rule looks for one costly habit. It reports false when the evidence is too thin.
-type rule func(*ledger) (*chroniclev1.Tip, bool)
+// A rule looks for one costly habit.
+type rule struct {
+	id string
+	// find reports false when the evidence is too thin: no tip is better than a generic one.
+	find func(*ledger) (*chroniclev1.Tip, bool)
+	// habit names the habit in a team's report, which must not show anyone's own tip.
+	habit string
+}
 
-var rules = []rule{lateCompaction, cacheExpiry, largePaste, costlyModel, repeatedReads, hugeOutput, retryLoop, unusedTools, paidNudges}
+// rules has one line for each file of this package that has a rule.
+var rules = []rule{
+	{"late-compaction", lateCompaction, "Compacting a long context late"},
+	{"cache-expiry", cacheExpiry, "Breaks that let a large cache expire"},
+	{"large-paste", largePaste, "Pasting large texts into prompts"},
+	{"costly-model", costlyModel, "A costly model on routine work"},
+	{"repeated-reads", repeatedReads, "Reading the same file again and again"},
+	{"huge-output", hugeOutput, "Commands with huge output"},
+	{"retry-loop", retryLoop, "Retrying a command that keeps failing"},
+	{"unused-tools", unusedTools, "Paying for tool definitions that are never used"},
+	{"paid-nudges", paidNudges, "Premium requests spent on prompts such as “continue”"},
+}
+
+// Habits returns what each rule is about, by the id of its tip.
+func Habits() map[string]string {
+	about := map[string]string{}
+	for _, r := range rules {
+		about[r.id] = r.habit
+	}
+	return about
+}
 
 // A saving is worth a tip if it is at least so many dollars, and such a share of the cost.
 const (
@@ -36,7 +62,8 @@ func Report(h history.History, prices *pricing.Table) *chroniclev1.GetCostTipsRe
 	total := byModel.GetTotalCost()
 	report := &chroniclev1.GetCostTipsResponse{TotalCost: total, Drivers: drivers(l, byModel)}
 	for _, rule := range rules {
-		if tip, ok := rule(l); ok && tip.GetSaving().GetDollars() >= max(leastDollars, leastShare*total.GetDollars()) {
+		if tip, ok := rule.find(l); ok && tip.GetSaving().GetDollars() >= max(leastDollars, leastShare*total.GetDollars()) {
+			tip.Id = rule.id
 			report.Tips = append(report.Tips, tip)
 		}
 	}

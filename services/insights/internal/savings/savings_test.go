@@ -32,7 +32,7 @@ const (
 
 var prices = pricing.Default()
 
-func saves(t *testing.T, r rule, h history.History, millionths float64, basis chroniclev1.SavingBasis, phrases ...string) {
+func saves(t *testing.T, r func(*ledger) (*chroniclev1.Tip, bool), h history.History, millionths float64, basis chroniclev1.SavingBasis, phrases ...string) {
 	t.Helper()
 	tip, ok := r(newLedger(h, prices))
 	require.True(t, ok, "the rule did not fire")
@@ -44,7 +44,7 @@ func saves(t *testing.T, r rule, h history.History, millionths float64, basis ch
 	}
 }
 
-func silent(t *testing.T, r rule, h history.History, why string) {
+func silent(t *testing.T, r func(*ledger) (*chroniclev1.Tip, bool), h history.History, why string) {
 	t.Helper()
 	tip, ok := r(newLedger(h, prices))
 	assert.False(t, ok, "%s, but got %v", why, tip)

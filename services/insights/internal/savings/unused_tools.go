@@ -38,7 +38,7 @@ func unusedTools(l *ledger) (*chroniclev1.Tip, bool) {
 		return nil, false
 	}
 	return r.finish(&chroniclev1.Tip{
-		Id: "unused-tools", Title: "Turn off the MCP servers that you do not use",
+		Title: "Turn off the MCP servers that you do not use",
 		Finding: fmt.Sprintf("%s called no MCP tool, yet sent up to %s tokens of tool definitions with each of their %s.",
 			prose.Count(r.cases, "session"), prose.Tokens(largest), prose.Count(requests, "call")),
 		Advice: fmt.Sprintf("At the start of a session, %s.", r.evidence().Agent().DisableTools),

@@ -33,7 +33,7 @@ func abandonedSessions(h *habits) (found, bool) {
 		return found{}, false
 	}
 	return found{evidence.Cite(&chroniclev1.Tip{
-		Id: "abandoned-sessions", Topic: workflow, Title: "Work in steps that you can keep",
+		Topic: workflow, Title: "Work in steps that you can keep",
 		Finding: fmt.Sprintf("%d of %s that edited files ended in a stop or an error with no commit seen, after %s in all.",
 			evidence.Len(), prose.Count(editing, "session"), prose.Count(lost, "turn")),
 		Advice: fmt.Sprintf("Have each step committed once it works. When one goes astray, %s and keep the rest of the session.", evidence.Agent().Rewind),

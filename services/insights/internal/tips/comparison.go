@@ -63,9 +63,9 @@ func compare(h *habits, among, trait func(*turn) bool) (*comparison, bool) {
 func anyTask(*turn) bool { return true }
 
 // tip words the comparison. with and without finish the phrase "prompts that …".
-func (c *comparison) tip(id, title, with, without, action string) found {
+func (c *comparison) tip(title, with, without, action string) found {
 	return found{c.evidence.Cite(&chroniclev1.Tip{
-		Id: id, Topic: prompting, Title: title, Advice: action,
+		Topic: prompting, Title: title, Advice: action,
 		Finding: fmt.Sprintf("You stopped or corrected %d of %d prompts that %s (%s), against %d of %d that %s (%s). One was %s.",
 			c.without.missed, c.without.turns, without, prose.Percent(c.without.missed, c.without.turns),
 			c.with.missed, c.with.turns, with, prose.Percent(c.with.missed, c.with.turns), prose.Quote(c.example.GetPrompt())),

@@ -29,7 +29,7 @@ func delegateExploration(h *habits) (found, bool) {
 		return found{}, false
 	}
 	return found{evidence.Cite(&chroniclev1.Tip{
-		Id: "delegate-exploration", Topic: feature, Title: "Hand long exploration to a subagent",
+		Topic: feature, Title: "Hand long exploration to a subagent",
 		Finding: fmt.Sprintf("%s changed nothing and made a median of %d reads and searches, which then filled the context for the rest of the session. You used a subagent in %s.",
 			prose.Count(len(looks), "turn"), median(looks), prose.Count(delegated, "turn")),
 		Advice: fmt.Sprintf("When a question needs a tour of the code, %s. Only its answer comes back.", evidence.Agent().Delegate),

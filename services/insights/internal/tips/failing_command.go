@@ -14,7 +14,7 @@ func failingCommand(h *habits) (found, bool) {
 	}
 	l := all[0]
 	return found{l.Sessions.Cite(&chroniclev1.Tip{
-		Id: "failing-command", Topic: workflow, Title: "Tell the agent the command that works" + in(l.Repository), Finding: l.Seen + ".",
+		Topic: workflow, Title: "Tell the agent the command that works" + in(l.Repository), Finding: l.Seen + ".",
 		Advice: addLine(l),
 	}), 1.5 * float64(l.Sessions.Len())}, true
 }

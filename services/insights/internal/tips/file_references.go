@@ -34,7 +34,7 @@ func fileReferences(h *habits) (found, bool) {
 		return found{}, false
 	}
 	return found{evidence.Cite(&chroniclev1.Tip{
-		Id: "file-references", Topic: feature, Title: "Point the agent at the file",
+		Topic: feature, Title: "Point the agent at the file",
 		Finding: fmt.Sprintf("In %s that named no file, the agent made a median of %d reads and searches to find the one or two that it then edited. %s led to %s.",
 			prose.Count(len(hunts), "prompt"), median(hunts), prose.Quote(example.GetPrompt()), prose.Code(example.edited[0])),
 		Advice: fmt.Sprintf("When you know where the change goes, %s.", evidence.Agent().Mention),

@@ -28,7 +28,7 @@ func frequentCorrections(h *habits) (found, bool) {
 		return found{}, false
 	}
 	tip := &chroniclev1.Tip{
-		Id: "frequent-corrections", Topic: workflow,
+		Topic: workflow,
 		Finding: fmt.Sprintf("%d of your %s corrected the agent (%s), in %s.",
 			corrections, prose.Count(followUps, "follow-up prompt"), prose.Percent(corrections, followUps), prose.Count(evidence.Len(), "session")),
 	}

@@ -26,7 +26,7 @@ func mixedTasks(h *habits) (found, bool) {
 		return found{}, false
 	}
 	return found{evidence.Cite(&chroniclev1.Tip{
-		Id: "mixed-tasks", Topic: workflow, Title: "Give each task a session of its own",
+		Topic: workflow, Title: "Give each task a session of its own",
 		Finding: fmt.Sprintf("%s each held %d or more tasks that shared no words and no folder. One went from %s to %s.",
 			prose.Count(evidence.Len(), "session"), fewestTasks, prose.Quote(example[0].GetPrompt()), prose.Quote(example[1].GetPrompt())),
 		Advice: fmt.Sprintf("When the subject changes, %s, so that the last task's files and decisions do not steer the next.", evidence.Agent().NewSession),

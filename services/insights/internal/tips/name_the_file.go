@@ -12,6 +12,6 @@ func nameTheFile(h *habits) (found, bool) {
 	if !ok {
 		return found{}, false
 	}
-	return c.tip("name-the-file", "Your prompts go better when they name a file", "named one", "named no file",
+	return c.tip("Your prompts go better when they name a file", "named one", "named no file",
 		fmt.Sprintf("Say where the work starts: %s.", c.evidence.Agent().Mention)), true
 }

@@ -34,7 +34,7 @@ func planFirst(h *habits) (found, bool) {
 		return found{}, false
 	}
 	return found{evidence.Cite(&chroniclev1.Tip{
-		Id: "plan-first", Topic: feature, Title: "Plan wide changes before they are made",
+		Topic: feature, Title: "Plan wide changes before they are made",
 		Finding: fmt.Sprintf("%s edited %d or more files with no plan, and you stopped or corrected %d. The widest had changed %s by then.",
 			prose.Count(wide-planned, "turn"), wideFiles, missed, prose.Count(widest, "file")),
 		Advice: fmt.Sprintf("For a change that will touch several files, %s, and correct the plan instead of the code.", evidence.Agent().Plan),

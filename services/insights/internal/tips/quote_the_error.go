@@ -1,8 +1,6 @@
 package tips
 
-import (
-	"github.com/chronicle/chronicle/services/insights/internal/prompt"
-)
+import "github.com/chronicle/chronicle/services/insights/internal/prompt"
 
 // quoteTheError compares the reports of trouble that quote the error with those that describe it.
 func quoteTheError(h *habits) (found, bool) {
@@ -12,6 +10,6 @@ func quoteTheError(h *habits) (found, bool) {
 	if !ok {
 		return found{}, false
 	}
-	return c.tip("quote-the-error", "Your fixes go better when you quote the error", "quoted the error", "only described a fault",
+	return c.tip("Your fixes go better when you quote the error", "quoted the error", "only described a fault",
 		"Paste the error's own line and the top few frames, or give the command that reproduces it."), true
 }

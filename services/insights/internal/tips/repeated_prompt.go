@@ -51,7 +51,7 @@ func repeatedPrompt(h *habits) (found, bool) {
 		action = fmt.Sprintf("Save this as %s without the part that changes, and type `%s` and that part instead.", draft.GetPath(), invoke)
 	}
 	return found{evidence.Cite(&chroniclev1.Tip{
-		Id: "repeated-prompt", Topic: workflow, Title: "Save the prompt that you keep typing", Advice: action, Draft: draft,
+		Topic: workflow, Title: "Save the prompt that you keep typing", Advice: action, Draft: draft,
 		Finding: fmt.Sprintf("You typed much the same prompt in %s: %s.", prose.Count(evidence.Len(), "session"), prose.Quote(text)),
 	}), float64(len(repeats))}, true
 }

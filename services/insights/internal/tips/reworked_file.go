@@ -51,7 +51,7 @@ func reworkedFile(h *habits) (found, bool) {
 		return found{}, false
 	}
 	return found{worst.evidence.Cite(&chroniclev1.Tip{
-		Id: "reworked-file", Topic: workflow, Title: "Pin down the file that keeps being redone",
+		Topic: workflow, Title: "Pin down the file that keeps being redone",
 		Finding: fmt.Sprintf("%s%s was edited in %s, and you stopped or corrected %d of them.", prose.Code(worst.path), in(worst.repository), prose.Count(worst.turns, "turn"), worst.missed),
 		Advice:  fmt.Sprintf("Before its next change, ask for tests that state what %s must do, and review those first.", prose.Code(worst.path)),
 	}), float64(worst.missed)}, true

@@ -52,7 +52,7 @@ func skillCandidate(h *habits) (found, bool) {
 	task := headline.Of(best.latest.GetPrompt())
 	draft := best.evidence.Agent().Skill(prompt.Slug(task), "Use for tasks such as: "+task, "Adapt the arguments to the task."+text.String())
 	return found{best.evidence.Cite(&chroniclev1.Tip{
-		Id: "skill-candidate", Topic: feature, Title: "Write a recurring procedure down as a skill", Draft: draft,
+		Topic: feature, Title: "Write a recurring procedure down as a skill", Draft: draft,
 		Finding: fmt.Sprintf("In %s%s the agent worked out the same steps, with no skill to tell it: %s.",
 			prose.Count(best.evidence.Len(), "session"), in(best.latest.GetRepository()), strings.Join(quoted, ", then ")),
 		Advice: fmt.Sprintf("Save this as %s, and the agent will load it when the task comes up.", draft.GetPath()),

@@ -1,8 +1,6 @@
 package tips
 
-import (
-	"github.com/chronicle/chronicle/services/insights/internal/prompt"
-)
+import "github.com/chronicle/chronicle/services/insights/internal/prompt"
 
 // stateTheGoal compares the prompts that say what done means with those that do not.
 func stateTheGoal(h *habits) (found, bool) {
@@ -10,6 +8,6 @@ func stateTheGoal(h *habits) (found, bool) {
 	if !ok {
 		return found{}, false
 	}
-	return c.tip("state-the-goal", "Your prompts go better when they say what done means", "gave one", "gave no test of success",
+	return c.tip("Your prompts go better when they say what done means", "gave one", "gave no test of success",
 		"End the prompt with something that the agent can check, such as the test that must pass or the output that you expect."), true
 }

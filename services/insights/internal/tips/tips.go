@@ -13,9 +13,14 @@ import (
 	"github.com/chronicle/chronicle/services/insights/internal/prose"
 )
 
-// A rule looks for one habit. It reports false when the evidence is too thin: no tip is better
-// than a generic one.
-type rule func(*habits) (found, bool)
+// A rule looks for one habit.
+type rule struct {
+	id string
+	// find reports false when the evidence is too thin: no tip is better than a generic one.
+	find func(*habits) (found, bool)
+	// habit names the habit in a team's report, which must not show anyone's own tip.
+	habit string
+}
 
 // found is a tip and its weight, which is about the number of turns that the habit cost.
 type found struct {
@@ -29,10 +34,32 @@ const (
 	workflow  = chroniclev1.TipTopic_TIP_TOPIC_WORKFLOW
 )
 
+// rules has one line for each file of this package that has a rule.
 var rules = []rule{
-	planFirst, delegateExploration, fileReferences, skillCandidate, untestedEdits,
-	nameTheFile, quoteTheError, stateTheGoal,
-	repeatedPrompt, frequentCorrections, failingCommand, reworkedFile, abandonedSessions, mixedTasks, uncommittedWork,
+	{"plan-first", planFirst, "Wide changes made without a plan"},
+	{"delegate-exploration", delegateExploration, "Long exploration without a subagent"},
+	{"file-references", fileReferences, "Leaving the agent to search for files"},
+	{"skill-candidate", skillCandidate, "A recurring procedure that could be a skill"},
+	{"untested-edits", untestedEdits, "Edits that the agent did not check"},
+	{"name-the-file", nameTheFile, "Prompts go better when they name a file"},
+	{"quote-the-error", quoteTheError, "Prompts go better when they quote the error"},
+	{"state-the-goal", stateTheGoal, "Prompts go better when they say what success is"},
+	{"repeated-prompt", repeatedPrompt, "Typing the same prompt again and again"},
+	{"frequent-corrections", frequentCorrections, "Having to correct the agent often"},
+	{"failing-command", failingCommand, "The agent keeps trying the wrong command"},
+	{"reworked-file", reworkedFile, "One file reworked again and again"},
+	{"abandoned-sessions", abandonedSessions, "Sessions given up part of the way"},
+	{"mixed-tasks", mixedTasks, "Unrelated tasks in one session"},
+	{"uncommitted-work", uncommittedWork, "Work left uncommitted"},
+}
+
+// Habits returns what each rule is about, by the id of its tip.
+func Habits() map[string]string {
+	about := map[string]string{}
+	for _, r := range rules {
+		about[r.id] = r.habit
+	}
+	return about
 }
 
 // Report returns every tip that one person's history supports, best first, without the period.
@@ -40,7 +67,8 @@ func Report(h history.History) *chroniclev1.GetTipsResponse {
 	observed := observe(advice.Personal(h))
 	var all []found
 	for _, rule := range rules {
-		if f, ok := rule(observed); ok {
+		if f, ok := rule.find(observed); ok {
+			f.tip.Id = rule.id
 			all = append(all, f)
 		}
 	}

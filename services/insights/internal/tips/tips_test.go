@@ -20,7 +20,7 @@ const (
 )
 
 // fires checks that a rule finds a tip that cites so many sessions and has the phrases in its text.
-func fires(t *testing.T, r rule, h history.History, sessions int, phrases ...string) *chroniclev1.Tip {
+func fires(t *testing.T, r func(*habits) (found, bool), h history.History, sessions int, phrases ...string) *chroniclev1.Tip {
 	t.Helper()
 	f, ok := r(observe(h))
 	require.True(t, ok, "the rule did not fire")
@@ -32,7 +32,7 @@ func fires(t *testing.T, r rule, h history.History, sessions int, phrases ...str
 	return f.tip
 }
 
-func silent(t *testing.T, r rule, h history.History, why string) {
+func silent(t *testing.T, r func(*habits) (found, bool), h history.History, why string) {
 	t.Helper()
 	f, ok := r(observe(h))
 	assert.False(t, ok, "%s, but got %v", why, f.tip)

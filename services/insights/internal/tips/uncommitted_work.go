@@ -33,7 +33,7 @@ func uncommittedWork(h *habits) (found, bool) {
 		return found{}, false
 	}
 	return found{evidence.Cite(&chroniclev1.Tip{
-		Id: "uncommitted-work", Topic: workflow, Title: "Commit or drop the work that was left behind",
+		Topic: workflow, Title: "Commit or drop the work that was left behind",
 		Finding: fmt.Sprintf("%d branches have had edits for two days or more that are in no commit, such as %s.", len(left), strings.Join(left[max(0, len(left)-mostNamed):], ", ")),
 		Advice:  "Look at each with `git status`, or pick its session up again with `chronicle resume`.",
 	}), float64(len(left))}, true

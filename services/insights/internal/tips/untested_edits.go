@@ -61,7 +61,7 @@ func untestedEdits(h *habits) (found, bool) {
 	}
 	check, _ := shell.Main(worst.lastCheck.GetCommand())
 	return found{worst.unchecked.Cite(&chroniclev1.Tip{
-		Id: "untested-edits", Topic: feature, Title: "Have the agent check its own edits",
+		Topic: feature, Title: "Have the agent check its own edits",
 		Finding: fmt.Sprintf("%d of the %s that edited code in %s ran no test, build or linter after the last edit.",
 			worst.unchecked.Len(), prose.Count(worst.editing, "session"), worst.name),
 		Advice: fmt.Sprintf("Add to %s: “After editing code, run %s and fix what fails.”", worst.unchecked.Agent().Instructions, prose.Code(check.Name())),

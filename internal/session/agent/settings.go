@@ -1,0 +1,48 @@
+package agent
+
+import "path/filepath"
+
+// A Machine is where an agent's folders are looked for.
+type Machine struct {
+	// OS is a value of runtime.GOOS.
+	OS string
+	// Home is the user's home folder.
+	Home string
+	// Getenv reads an environment variable.
+	Getenv func(name string) string
+}
+
+// Hooks describes the JSON file in which an agent has a list of hooks for each event.
+type Hooks struct {
+	// File is its path within the agent's first home.
+	File   string
+	Events []string
+	Format HookFormat
+}
+
+// A HookFormat is a way to write a hook.
+type HookFormat int
+
+const (
+	// GroupedHooks are groups, each with a list of commands.
+	GroupedHooks HookFormat = iota
+	// ShellHooks have a command for bash and one for PowerShell, in a file that states its version.
+	ShellHooks
+)
+
+// MCP describes the JSON file that lists an agent's MCP servers.
+type MCP struct {
+	// File returns its path, for one of the agent's homes.
+	File func(m Machine, home string) string
+	// EveryHome is true if each home is an installation of its own. Otherwise only the first is set up.
+	EveryHome bool
+	// Key is the member of the file that has the servers.
+	Key string
+	// Extra is what a server's entry needs besides its type, command and arguments.
+	Extra map[string]any
+}
+
+// inHome is the MCP.File of an agent that keeps the file in its home.
+func inHome(name string) func(Machine, string) string {
+	return func(_ Machine, home string) string { return filepath.Join(home, name) }
+}
