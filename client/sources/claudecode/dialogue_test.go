@@ -51,6 +51,7 @@ func TestWhoSaidWhat(t *testing.T) {
 		},
 		"a queued prompt that waited": {[]string{queued("enqueue", "now glaze"), queued("dequeue", ""), user("now glaze")}, []string{"USER: now glaze"}},
 		"a queued prompt taken back":  {[]string{queued("enqueue", "no, wait"), queued("popAll", "no, wait")}, []string{}},
+		"a queued slash command":      {[]string{queued("enqueue", "/exit"), queued("remove", "")}, []string{"USER COMMAND: /exit"}},
 		"a slash command": {
 			[]string{user("<command-name>/model</command-name><command-args>opus</command-args>"), user("<local-command-stdout>set</local-command-stdout>")},
 			[]string{"USER COMMAND: /model opus"},
@@ -59,6 +60,7 @@ func TestWhoSaidWhat(t *testing.T) {
 			[]string{
 				user("Stop hook feedback:\nrun the tests"), user(`<teammate-message teammate_id="a">done</teammate-message>`),
 				queued("enqueue", "<task-notification>done</task-notification>"), queued("remove", ""),
+				queued("enqueue", "<agent-notification>done</agent-notification>"), queued("remove", ""),
 			},
 			[]string{},
 		},

@@ -78,7 +78,7 @@ func (c *conversation) addBesideResults(r *record) {
 
 // injected matches the start of a message in the person's name that is from a hook, a background task or another agent.
 // A teammate's may have a line of introduction.
-var injected = regexp.MustCompile(`^(?:<task-notification>|(?:[^\\]{0,200}(?:\\n)+)?<teammate-message|Operation stopped by hook|\w+(?::\w+)? hook (?:feedback|blocking error|success):)`)
+var injected = regexp.MustCompile(`^(?:<\w+-notification>|(?:[^\\]{0,200}(?:\\n)+)?<teammate-message|Operation stopped by hook|\w+(?::\w+)? hook (?:feedback|blocking error|success):)`)
 
 func isInjected(text rawjson.String) bool { return injected.Match(text.Head(512)) }
 

@@ -2,10 +2,12 @@ package claudecode
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 
 	"github.com/chronicle/chronicle/client/sources/internal/turns"
 	"github.com/chronicle/chronicle/internal/logparse/rawjson"
+	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 // A queue has what the person typed while the agent was at work. An entry that waits for the turn's end comes
@@ -42,10 +44,14 @@ func (q *queue) delivered(text rawjson.String) {
 	}
 }
 
+var slashCommand = regexp.MustCompile(`^/[\w:-]+(?: |$)`)
+
 // sayPending tells a Builder what the person said that has turned out to begin no turn. It does not change the conversation.
 func (c *conversation) sayPending(b *turns.Builder) {
 	for _, text := range c.queue.absorbed {
-		if text = withoutContext(text); !isInjected(text) {
+		if text = withoutContext(text); slashCommand.Match(text.Head(limits.Line)) {
+			b.Say(turns.Command, text)
+		} else if !isInjected(text) {
 			b.Say(turns.Interjection, text)
 		}
 	}

@@ -3,6 +3,7 @@ package gitremote
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -43,7 +44,9 @@ func Parse(remote string) (Remote, bool) {
 		}
 		path = project + "/" + name
 	}
-	if host == "" || path == "" || strings.ContainsAny(host, " \\") {
+	// Some tools put a host before a local remote such as ".".
+	isLocal := slices.ContainsFunc(strings.Split(path, "/"), func(part string) bool { return part == "." || part == ".." })
+	if host == "" || path == "" || isLocal || strings.ContainsAny(host, " \\") {
 		return Remote{}, false
 	}
 	return Remote{Host: host, Repository: path}, true

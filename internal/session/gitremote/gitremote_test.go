@@ -19,6 +19,7 @@ func TestParse(t *testing.T) {
 		"https://dev.azure.com/org/_git/pay":                                   {"dev.azure.com", "org/pay/pay"},
 		"ssh://git@git.example.com:2222/group/sub/app.git":                     {"git.example.com", "group/sub/app"},
 		"/srv/git/shop.git":                                                    {}, "../shop": {}, `C:\src\shop`: {}, "file:///srv/shop": {}, "https://host": {}, "": {},
+		"https://github.com/..git": {}, "https://github.com/../shop": {},
 	} {
 		got, ok := Parse(remote)
 		assert.Equal(t, want, got, remote)
