@@ -9,6 +9,8 @@ import (
 
 const (
 	nanoAIUPerDollar = 1e11
+	// nanoAIUPerNanoDollar follows from a credit's being a cent.
+	nanoAIUPerNanoDollar = nanoAIUPerDollar / 1e9
 	// largestCount is where an absurd figure stops, well short of overflow.
 	largestCount = math.MaxInt64 / 2
 )
@@ -35,7 +37,9 @@ type Charge struct {
 	Dollars float64
 	// Estimated is true if Dollars comes from the price table.
 	Estimated bool
-	// Partial is true if that estimate is from only some of the tokens.
+	// PriceDate is the date of the list behind an estimate from tokens.
+	PriceDate string
+	// Partial is true if the estimate is a lower bound: it lacks some tokens, or the price of their speed.
 	Partial bool
 	// Unpriced is true if the call used something whose cost is unknown.
 	Unpriced bool
@@ -75,7 +79,11 @@ func (t *Table) Bill(session *chroniclev1.Session, turn *chroniclev1.Turn) Bill 
 	bill := Bill{Scheme: t.scheme(facts.terms), Charges: make([]Charge, len(turn.GetModelCalls()))}
 	for i, call := range turn.GetModelCalls() {
 		kind := Kind{Model: call.GetModel(), Terms: facts.termsOf(i, call), Size: sizeOf(call)}
-		bill.Charges[i] = t.charge(kind, call.GetUsage(), TokensOf(call.GetUsage()), 1)
+		if kind.Terms.have(inDollars) {
+			bill.Charges[i] = Charge{Usage: call.GetUsage(), Dollars: float64(max(0, call.GetNanoDollars())) / 1e9}
+		} else {
+			bill.Charges[i] = t.charge(kind, call.GetUsage(), TokensOf(call), 1)
+		}
 		bill.Charges[i].Call = call
 	}
 	return bill
@@ -96,16 +104,16 @@ func (t *Table) charge(kind Kind, used *chroniclev1.Usage, tokens Tokens, calls 
 	if !kind.Terms.have(unbilled | zeroRecorded) {
 		return Charge{Usage: used, Dollars: float64(max(0, used.GetNanoAiu())) / nanoAIUPerDollar}
 	}
-	rates, ok := t.rates(kind.Model, kind.Size)
+	q, ok := t.quote(kind)
 	if !ok || kind.Terms.have(zeroRecorded) {
 		return Charge{Usage: used, Unpriced: true}
 	}
-	nano := min(math.Round(rates.Of(tokens)*nanoAIUPerDollar), largestCount)
+	nano := min(math.Round(q.Of(tokens)*nanoAIUPerDollar), largestCount)
 	if !kind.Terms.have(ownProvider) { // another provider bills dollars, never credits
 		used = copyOf(used)
 		used.NanoAiu = new(int64(nano))
 	}
-	return Charge{Usage: used, Dollars: nano / nanoAIUPerDollar, Estimated: true, Partial: kind.Terms.have(partial)}
+	return Charge{Usage: used, Dollars: nano / nanoAIUPerDollar, Estimated: true, PriceDate: q.date, Partial: q.lowerBound || kind.Terms.have(partial)}
 }
 
 // chargePrompts charges the premium requests that were recorded or, failing that, each prompt to its turn's main model.
@@ -131,9 +139,9 @@ func (t *Table) Multiplier(name string, at time.Time) (float64, bool) {
 }
 
 func (t *Table) multiplier(name string, beforeCredits bool) (float64, bool) {
-	multiplier := t.model(name).AnnualMultiplier
+	multiplier := t.lookUp(name).copilot.AnnualMultiplier
 	if beforeCredits {
-		multiplier = t.model(name).Multiplier
+		multiplier = t.lookUp(name).copilot.Multiplier
 	}
 	if multiplier == nil {
 		return 0, false
@@ -148,6 +156,6 @@ func copyOf(u *chroniclev1.Usage) *chroniclev1.Usage {
 	}
 	return &chroniclev1.Usage{
 		InputTokens: u.InputTokens, OutputTokens: u.OutputTokens, CacheReadTokens: u.CacheReadTokens, CacheWriteTokens: u.CacheWriteTokens,
-		NanoAiu: u.NanoAiu, PremiumRequests: u.PremiumRequests,
+		NanoAiu: u.NanoAiu, PremiumRequests: u.PremiumRequests, OutputUnderstated: u.OutputUnderstated,
 	}
 }

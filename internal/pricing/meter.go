@@ -70,14 +70,22 @@ func Meter(agent string, turn *chroniclev1.Turn) []Line {
 	var lines []Line
 	facts, blank := factsOf(agent, turn), true
 	indexes := map[Kind]int{}
-	for i, call := range turn.GetModelCalls() {
-		line := lineOf(call, facts.termsOf(i, call))
-		blank = blank && call.GetUsage() == nil
+	add := func(line Line) {
 		if at, ok := indexes[line.Kind]; ok {
 			lines[at].Figures.Add(line.Figures)
 		} else {
 			indexes[line.Kind], lines = len(lines), append(lines, line)
 		}
+	}
+	for i, call := range turn.GetModelCalls() {
+		line := lineOf(call, facts.termsOf(i, call))
+		blank = blank && call.GetUsage() == nil
+		if hour := float64(TokensOf(call).HourCacheWrite); hour > 0 && line.Terms.have(unbilled) {
+			line.Figures[CacheWrite] -= hour
+			add(line)
+			line.Terms, line.Figures = line.Terms|hourCache, Figures{CacheWrite: hour}
+		}
+		add(line)
 	}
 	if len(lines) == 0 {
 		lines = []Line{{}}
@@ -94,18 +102,18 @@ func Meter(agent string, turn *chroniclev1.Turn) []Line {
 func countModels(lines []Line) {
 	lines[0].Figures[ModelTurns] = 1
 	if !slices.ContainsFunc(lines, func(l Line) bool { return l.Model != lines[0].Model }) {
-		return // as in most turns, which need not pay for normalise
+		return // as in most turns, which need not pay for Canonical
 	}
 	seen := map[string]bool{}
 	for i, line := range lines {
-		if name := normalise(line.Model); !seen[name] {
+		if name := Canonical(line.Model); !seen[name] {
 			seen[name], lines[i].Figures[ModelTurns] = true, 1
 		}
 	}
 }
 
 func lineOf(call *chroniclev1.ModelCall, terms Terms) Line {
-	u, tokens := call.GetUsage(), TokensOf(call.GetUsage())
+	u, tokens := call.GetUsage(), TokensOf(call)
 	line := Line{Kind: Kind{Model: call.GetModel(), Terms: terms}, Figures: Figures{
 		Input: float64(u.GetInputTokens()), Output: float64(tokens.Output), CacheRead: float64(tokens.Cached), CacheWrite: float64(tokens.CacheWrite),
 		Fresh: float64(tokens.Fresh), NanoAIU: float64(u.GetNanoAiu()), Premium: u.GetPremiumRequests(),
@@ -116,6 +124,10 @@ func lineOf(call *chroniclev1.ModelCall, terms Terms) Line {
 			when(u.CacheReadTokens != nil, knownCacheRead) | when(u.CacheWriteTokens != nil, knownCacheWrite) |
 			when(u.NanoAiu != nil, knownNanoAIU) | when(u.PremiumRequests != nil, knownPremiumRequests)
 	}
+	if terms.have(inDollars) {
+		line.Terms &^= knownNanoAIU
+		line.Figures[NanoAIU] = float64(max(0, call.GetNanoDollars())) * nanoAIUPerNanoDollar
+	}
 	if size := sizeOf(call); terms.have(unbilled) && size > leastThreshold {
 		line.Size = (size + thresholdStep - 1) / thresholdStep * thresholdStep
 	}
@@ -125,9 +137,11 @@ func lineOf(call *chroniclev1.ModelCall, terms Terms) Line {
 // Thresholds returns the sizes above which some model costs more, in order.
 func (t *Table) Thresholds() []int64 {
 	var sizes []int64
-	for _, m := range t.merged().Models {
-		if m.LongContext != nil {
-			sizes = append(sizes, m.LongContext.Above)
+	for _, models := range []map[string]model{t.merged().Models, t.merged().Providers} {
+		for _, m := range models {
+			if m.LongContext != nil {
+				sizes = append(sizes, m.LongContext.Above)
+			}
 		}
 	}
 	slices.Sort(sizes)
@@ -150,6 +164,12 @@ func (t *Table) Price(line Line) Charge {
 	if line.Terms.have(knownPremiumRequests) {
 		used.PremiumRequests = new(line.Figures[Premium])
 	}
+	if line.Terms.have(inDollars) {
+		return Charge{Usage: used, Dollars: line.Figures[NanoAIU] / nanoAIUPerDollar}
+	}
 	tokens := Tokens{Fresh: count(Fresh), Cached: count(CacheRead), CacheWrite: count(CacheWrite), Output: count(Output)}
+	if line.Terms.have(hourCache) {
+		tokens.HourCacheWrite = tokens.CacheWrite
+	}
 	return t.charge(line.Kind, used, tokens, line.Figures[Calls])
 }

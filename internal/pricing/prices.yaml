@@ -4,6 +4,22 @@ date: 2026-08-01
 premium_request: 0.04
 aliases:
   oswe-vscode-prime: raptor-mini
+  claude-opus-4.0: claude-opus-4
+  claude-sonnet-4.0: claude-sonnet-4
+# What providers once charged and the public list has dropped, since old sessions still need it. These
+# only fill gaps in providers.yaml. From Anthropic's pricing and fast mode pages, OpenAI's page on priority
+# processing, OpenRouter (fast Opus 4.7) and the public list's Bedrock entry (long Sonnet 4.5).
+providers:
+  claude-opus-4:
+    tokens: {input: 15, cached: 1.5, cache_write: 18.75, output: 75}
+  claude-sonnet-4.5:
+    tokens: {input: 3, cached: 0.3, cache_write: 3.75, output: 15}
+    long_context: {above: 200000, input: 6, cached: 0.6, cache_write: 7.5, output: 22.5}
+  claude-opus-4.6: {fast: 6}
+  claude-opus-4.7: {fast: 6}
+  claude-opus-4.8: {fast: 2}
+  gpt-5-codex: {fast: 2}
+  gpt-5.1-codex: {fast: 2}
 models:
   gpt-4o:
     multiplier: 0

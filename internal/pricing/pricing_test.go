@@ -23,6 +23,9 @@ func TestName(t *testing.T) {
 		"Claude Sonnet 4.6": "claude-sonnet-4.6", "copilot/claude-sonnet-4-6": "claude-sonnet-4.6", "claude-haiku-4-5-20251001": "claude-haiku-4.5",
 		"claude-sonnet-4-20250514": "claude-sonnet-4", "gpt-4o-2024-08-06": "gpt-4o", "Gemini 3 Flash (Preview)": "gemini-3-flash",
 		"claude-opus-4.6-1m-internal": "claude-opus-4.6", "Claude Opus 4.8 (fast mode)": "claude-opus-4.8-fast",
+		"us.anthropic.claude-sonnet-4-5-20250929-v1:0": "claude-sonnet-4.5", "global.anthropic.claude-opus-4-6-v1[1m]": "claude-opus-4.6",
+		"claude-opus-4-1@20250805": "claude-opus-4.1", "claude-3-5-sonnet-v2@20241022": "claude-3.5-sonnet", "openai/gpt-5-codex": "gpt-5-codex",
+		"arn:aws:bedrock:eu-west-1:1:inference-profile/eu.anthropic.claude-sonnet-4-6": "claude-sonnet-4.6", "claude-opus-4-0": "claude-opus-4",
 		"oswe-vscode-prime": "raptor-mini", "gpt-5.4-mini": "gpt-5.4-mini", "gpt-5.4-turbo": "gpt-5.4-turbo",
 	} {
 		assert.Equal(t, want, Default().Name(logged), logged)
@@ -74,6 +77,12 @@ func TestBill(t *testing.T) {
 		return func(c *chroniclev1.ModelCall) { c.Usage.NanoAiu, c.Usage.PremiumRequests = &n, new(1.0) }
 	}
 	requests := func(c *chroniclev1.ModelCall) { c.Usage.PremiumRequests = new(9.0) }
+	// own is a call to the person's own provider.
+	own := func(s *builder, how *chroniclev1.ModelCall) *builder {
+		return with(s, func(c *chroniclev1.ModelCall) { c.OwnProvider = true; proto.Merge(c, how) })
+	}
+	type call = chroniclev1.ModelCall
+	const fastTier, flexTier = chroniclev1.ServiceTier_SERVICE_TIER_FAST, chroniclev1.ServiceTier_SERVICE_TIER_FLEX
 	inEditor := with(on("claude-sonnet-4.6").Call(1e6, 0, 0, 0), requests)
 	inEditor.session.Agent = agent.VSCode
 
@@ -97,6 +106,18 @@ func TestBill(t *testing.T) {
 		"one prompt, however many calls":    {inMarch("claude-opus-4.6").Call(1e6, 0, 0, 0).Call(1e6, 0, 0, 0), 0.12, true, false},
 		"recorded requests win":             {with(inMarch("claude-opus-4.6").Call(1, 0, 0, 0), requests), 0.36, false, false},
 		"no multiplier":                     {inMarch("kimi-k3").Call(1, 0, 0, 0), 0, false, true},
+		"writes kept for an hour":           {own(on("claude-opus-4-8").Call(1e5, 0, 1e5, 0), &call{HourCacheWriteTokens: 6e4}), 0.6 + 0.25, true, false},
+		"fast mode, on the cache too":       {own(on("claude-opus-4-6").Call(1e5, 0, 1e5, 1e4), &call{HourCacheWriteTokens: 1e5, Tier: fastTier}), 6 * 1.25, true, false},
+		"priority processing":               {own(on("gpt-5.5").Call(1e5, 0, 0, 0), &call{Tier: fastTier}), 1.25, true, false},
+		"flex processing":                   {own(on("gpt-5.5").Call(1e5, 0, 0, 0), &call{Tier: flexTier}), 0.25, true, false},
+		"served in one region":              {own(on("claude-opus-4-6").Call(1e5, 0, 0, 0), &call{Regional: true}), 0.55, true, false},
+		"a regional Bedrock profile":        {own(on("us.anthropic.claude-sonnet-4-5-20250929-v1:0").Call(1e5, 0, 0, 0), &call{}), 0.33, true, false},
+		"Copilot's threshold":               {on("gpt-5.6-luna").Call(250_000, 0, 0, 0), 0.1, true, false},
+		"the provider's threshold":          {own(on("gpt-5.6-luna").Call(250_000, 0, 0, 0), &call{}), 0.05, true, false},
+		"a retired model":                   {own(on("claude-opus-4-1").Call(1e5, 0, 0, 0), &call{}), 1.5, true, false},
+		"only Copilot lists it":             {own(on("goldeneye").Call(1e5, 0, 0, 0), &call{}), 0.125, true, false},
+		"only the provider lists it":        {on("gpt-5-codex").Call(1e5, 0, 0, 0), 0.125, true, false},
+		"recorded dollars win":              {own(on("unheard-of").Call(1e5, 0, 1e5, 0), &call{HourCacheWriteTokens: 5, NanoDollars: new(int64(3e8))}), 0.3, false, false},
 		"VS Code shows the scheme in force": {inEditor, 0.36, false, false},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -115,6 +136,33 @@ func TestBill(t *testing.T) {
 			assert.InDelta(t, c.dollars, metered, 1e-12, "metered")
 		})
 	}
+}
+
+func TestLowerBoundsAreMarked(t *testing.T) {
+	s := on("claude-haiku-4-5").Call(10, 0, 0, 1).Call(10, 0, 0, 1).Call(10, 0, 0, 1)
+	s.turn.ModelCalls[1].Usage.OutputUnderstated = true
+	s.turn.ModelCalls[2].Tier = chroniclev1.ServiceTier_SERVICE_TIER_FAST // which has no price on this model
+	lines := Meter(agent.CopilotCLI, s.turn)
+	for i, charge := range Default().Bill(s.session, s.turn).Charges {
+		assert.Equal(t, i > 0, charge.Partial, "call %d", i)
+		assert.Equal(t, i > 0, Default().Price(lines[i]).Partial, "line %d", i)
+	}
+}
+
+// Stores keep terms as numbers.
+func TestStoredTermsKeepTheirMeaning(t *testing.T) {
+	assert.Equal(t, []Terms{1, 1 << 6, 1 << 13, 1 << 19}, []Terms{tokensOnly, ownProvider, knownPremiumRequests, inDollars})
+}
+
+func TestOwnPricesHoldForTheProviderToo(t *testing.T) {
+	table, err := load(t, `{date: 2027-01-05, models: {claude-opus-4.8: {tokens: {input: 1, output: 2}},
+		"us.anthropic.claude-opus-4-8": {tokens: {input: 7, output: 2}}}}`)
+	require.NoError(t, err)
+	call := &chroniclev1.ModelCall{OwnProvider: true, Tier: chroniclev1.ServiceTier_SERVICE_TIER_FAST}
+	rates, _ := table.Rates("claude-opus-4-8", call)
+	assert.InDelta(t, 2e-6, rates.Input, 1e-15)
+	rates, _ = table.Rates("us.anthropic.claude-opus-4-8", &chroniclev1.ModelCall{OwnProvider: true})
+	assert.InDelta(t, 7e-6, rates.Input, 1e-15)
 }
 
 func load(t *testing.T, text string) (*Table, error) {

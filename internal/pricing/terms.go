@@ -8,7 +8,7 @@ import (
 )
 
 // Terms is how a call is billed, as far as its log says. It depends on no price and no setting, so
-// stores keep it: a change to what Meter returns is a change to their formats.
+// stores keep it: a flag never changes its value or its meaning, and new ones go at the end.
 type Terms uint32
 
 const (
@@ -24,13 +24,22 @@ const (
 	zeroRecorded
 	ownProvider
 	partial
-	// The rest say which figures of the usage are known. Only a Line has them.
+	// The next six say which figures of the usage are known. Only a Line has them.
 	knownInput
 	knownOutput
 	knownCacheRead
 	knownCacheWrite
 	knownNanoAIU
 	knownPremiumRequests
+	// These mark calls that cost a multiple of the standard price.
+	fast
+	ultrafast
+	flex
+	regional
+	// hourCache marks a Line whose cache writes were kept for an hour.
+	hourCache
+	// inDollars marks a cost that the agent recorded for the person's own provider. A Line has it as NanoAIU.
+	inDollars
 )
 
 // have reports whether the terms have any of some flags.
@@ -55,7 +64,7 @@ type turnFacts struct {
 func factsOf(agentID string, turn *chroniclev1.Turn) turnFacts {
 	calls := turn.GetModelCalls()
 	f := turnFacts{payer: -1, billed: slices.ContainsFunc(calls, hasCredits)}
-	f.covered = slices.ContainsFunc(calls, func(c *chroniclev1.ModelCall) bool { return hasCredits(c) && TokensOf(c.GetUsage()) == Tokens{} })
+	f.covered = slices.ContainsFunc(calls, func(c *chroniclev1.ModelCall) bool { return hasCredits(c) && TokensOf(c) == Tokens{} })
 	requests := slices.ContainsFunc(calls, func(c *chroniclev1.ModelCall) bool { return c.GetUsage() != nil && c.GetUsage().PremiumRequests != nil })
 	if !requests {
 		f.payer = slices.IndexFunc(calls, func(c *chroniclev1.ModelCall) bool { return !c.GetBySubagent() && !c.GetCompaction() })
@@ -63,7 +72,7 @@ func factsOf(agentID string, turn *chroniclev1.Turn) turnFacts {
 	// The CLI logs premium requests under either scheme, but VS Code shows only the one in force.
 	f.terms = when(agentID == agent.VSCode && requests && !f.billed, requestsOnly) |
 		when(turn.GetTime().AsTime().Before(creditsBegan), requestsOnly|early) |
-		when(slices.ContainsFunc(calls, (*chroniclev1.ModelCall).GetOwnProvider), tokensOnly)
+		when(agentID == agent.ClaudeCode || agentID == agent.Codex || slices.ContainsFunc(calls, (*chroniclev1.ModelCall).GetOwnProvider), tokensOnly)
 	return f
 }
 
@@ -73,10 +82,22 @@ func hasCredits(call *chroniclev1.ModelCall) bool { return call.GetUsage().GetNa
 func (f turnFacts) termsOf(index int, call *chroniclev1.ModelCall) Terms {
 	terms := f.terms | when(index == f.payer, prompt)
 	switch {
-	case hasCredits(call) || f.covered || TokensOf(call.GetUsage()) == Tokens{}:
+	case call.GetOwnProvider() && call.NanoDollars != nil:
+		return terms | inDollars
+	case hasCredits(call) || f.covered || TokensOf(call) == Tokens{}:
 		return terms
 	case call.GetUsage().NanoAiu != nil && !call.GetOwnProvider():
 		return terms | when(!f.billed, zeroRecorded) // or else its cost is on another call
 	}
-	return terms | unbilled | when(call.GetOwnProvider(), ownProvider) | when(call.GetBasis() == chroniclev1.UsageBasis_USAGE_BASIS_PARTIAL, partial)
+	incomplete := call.GetBasis() == chroniclev1.UsageBasis_USAGE_BASIS_PARTIAL || call.GetUsage().GetOutputUnderstated()
+	return terms | unbilled | rateTerms(call) | when(incomplete, partial)
+}
+
+// rateTerms returns the terms that choose among a model's token prices.
+func rateTerms(call *chroniclev1.ModelCall) Terms {
+	tier := call.GetTier()
+	return when(call.GetOwnProvider(), ownProvider) | when(call.GetRegional(), regional) |
+		when(tier == chroniclev1.ServiceTier_SERVICE_TIER_FAST, fast) |
+		when(tier == chroniclev1.ServiceTier_SERVICE_TIER_ULTRAFAST, ultrafast) |
+		when(tier == chroniclev1.ServiceTier_SERVICE_TIER_FLEX, flex)
 }

@@ -30,7 +30,8 @@ func (s *Service) GetCost(ctx context.Context, request *chroniclev1.GetCostReque
 		return nil, err
 	}
 	s.noteTips(ctx)
-	query := cost.Query{By: by, Zone: w.Zone, Pull: pull}
+	query := cost.Query{By: by, Zone: w.Zone, Pull: pull, Branch: w.branch}
+	w.branch = "" // the store knows only the branch that a turn recorded, not the one that it worked for
 	response, err := s.cost(ctx, w, query)
 	if err != nil {
 		return nil, err
@@ -49,5 +50,5 @@ func (s *Service) GetCost(ctx context.Context, request *chroniclev1.GetCostReque
 
 func (s *Service) cost(ctx context.Context, w window, q cost.Query) (*chroniclev1.GetCostResponse, error) {
 	ledger := cost.NewLedger(s.prices, q)
-	return report(ctx, s, w, recipe[*chroniclev1.GetCostResponse]{variant: fmt.Sprintf("%q %q %q", q.By, q.Zone, q.Pull), sift: ledger.Sift, build: ledger.Report})
+	return report(ctx, s, w, recipe[*chroniclev1.GetCostResponse]{variant: fmt.Sprintf("%q %q %q %q", q.By, q.Zone, q.Pull, q.Branch), sift: ledger.Sift, build: ledger.Report})
 }

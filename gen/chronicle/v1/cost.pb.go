@@ -158,7 +158,7 @@ type GetCostResponse struct {
 	PreviousCost *Cost `protobuf:"bytes,6,opt,name=previous_cost,json=previousCost,proto3" json:"previous_cost,omitempty"`
 	// The models that had no recorded cost and have no price.
 	UnpricedModels []string `protobuf:"bytes,7,rep,name=unpriced_models,json=unpricedModels,proto3" json:"unpriced_models,omitempty"`
-	// The date of the prices behind the estimates, such as `2026-08-01`.
+	// The date of the oldest prices behind the estimates, such as `2026-08-01`.
 	PriceDate string `protobuf:"bytes,8,opt,name=price_date,json=priceDate,proto3" json:"price_date,omitempty"`
 	// The number of rows past the limit. The totals include them.
 	OmittedRows   int32 `protobuf:"varint,9,opt,name=omitted_rows,json=omittedRows,proto3" json:"omitted_rows,omitempty"`
@@ -347,13 +347,13 @@ type Cost struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The cost at list price, whether or not a plan's allowance covered it. Each call counts in AI
 	// credits or in premium requests, as it was billed, and never in both. Calls to the person's own
-	// provider are estimated at the same token prices.
+	// provider count at what the agent recorded, or else at that provider's prices.
 	Dollars float64 `protobuf:"fixed64,1,opt,name=dollars,proto3" json:"dollars,omitempty"`
 	// The part of dollars that was worked out from prices because the log recorded no cost.
 	EstimatedDollars float64 `protobuf:"fixed64,2,opt,name=estimated_dollars,json=estimatedDollars,proto3" json:"estimated_dollars,omitempty"`
 	// The number of model calls with no recorded cost and no price. They are not in dollars.
 	UnpricedCalls int32 `protobuf:"varint,3,opt,name=unpriced_calls,json=unpricedCalls,proto3" json:"unpriced_calls,omitempty"`
-	// True if some log has only part of its tokens and no cost, so that dollars is a lower bound.
+	// True if dollars is a lower bound: some log has no cost and only part of its tokens, or a speed with no known price.
 	Partial bool `protobuf:"varint,4,opt,name=partial,proto3" json:"partial,omitempty"`
 	// The number of sessions.
 	SessionCount int32 `protobuf:"varint,5,opt,name=session_count,json=sessionCount,proto3" json:"session_count,omitempty"`

@@ -580,6 +580,63 @@ func (PullRequestState) EnumDescriptor() ([]byte, []int) {
 	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{8}
 }
 
+// A ServiceTier is a speed that a provider sells at a price of its own.
+type ServiceTier int32
+
+const (
+	// The standard speed, or the log does not say.
+	ServiceTier_SERVICE_TIER_UNSPECIFIED ServiceTier = 0
+	// Anthropic's fast mode, or OpenAI's priority processing.
+	ServiceTier_SERVICE_TIER_FAST ServiceTier = 1
+	// OpenAI's ultrafast tier.
+	ServiceTier_SERVICE_TIER_ULTRAFAST ServiceTier = 2
+	// OpenAI's flex processing, which is slower and cheaper.
+	ServiceTier_SERVICE_TIER_FLEX ServiceTier = 3
+)
+
+// Enum value maps for ServiceTier.
+var (
+	ServiceTier_name = map[int32]string{
+		0: "SERVICE_TIER_UNSPECIFIED",
+		1: "SERVICE_TIER_FAST",
+		2: "SERVICE_TIER_ULTRAFAST",
+		3: "SERVICE_TIER_FLEX",
+	}
+	ServiceTier_value = map[string]int32{
+		"SERVICE_TIER_UNSPECIFIED": 0,
+		"SERVICE_TIER_FAST":        1,
+		"SERVICE_TIER_ULTRAFAST":   2,
+		"SERVICE_TIER_FLEX":        3,
+	}
+)
+
+func (x ServiceTier) Enum() *ServiceTier {
+	p := new(ServiceTier)
+	*p = x
+	return p
+}
+
+func (x ServiceTier) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (ServiceTier) Descriptor() protoreflect.EnumDescriptor {
+	return file_chronicle_v1_session_proto_enumTypes[9].Descriptor()
+}
+
+func (ServiceTier) Type() protoreflect.EnumType {
+	return &file_chronicle_v1_session_proto_enumTypes[9]
+}
+
+func (x ServiceTier) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use ServiceTier.Descriptor instead.
+func (ServiceTier) EnumDescriptor() ([]byte, []int) {
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{9}
+}
+
 // UsageBasis says where a model call's figures come from.
 type UsageBasis int32
 
@@ -625,11 +682,11 @@ func (x UsageBasis) String() string {
 }
 
 func (UsageBasis) Descriptor() protoreflect.EnumDescriptor {
-	return file_chronicle_v1_session_proto_enumTypes[9].Descriptor()
+	return file_chronicle_v1_session_proto_enumTypes[10].Descriptor()
 }
 
 func (UsageBasis) Type() protoreflect.EnumType {
-	return &file_chronicle_v1_session_proto_enumTypes[9]
+	return &file_chronicle_v1_session_proto_enumTypes[10]
 }
 
 func (x UsageBasis) Number() protoreflect.EnumNumber {
@@ -638,7 +695,7 @@ func (x UsageBasis) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use UsageBasis.Descriptor instead.
 func (UsageBasis) EnumDescriptor() ([]byte, []int) {
-	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{9}
+	return file_chronicle_v1_session_proto_rawDescGZIP(), []int{10}
 }
 
 // A Session is one conversation with a coding agent. It is keyed by its owner and id.
@@ -1915,7 +1972,15 @@ type ModelCall struct {
 	// True if the call compacted the context.
 	Compaction bool `protobuf:"varint,8,opt,name=compaction,proto3" json:"compaction,omitempty"`
 	// True if the person's own provider served it, so that Copilot does not bill it.
-	OwnProvider   bool `protobuf:"varint,9,opt,name=own_provider,json=ownProvider,proto3" json:"own_provider,omitempty"`
+	OwnProvider bool `protobuf:"varint,9,opt,name=own_provider,json=ownProvider,proto3" json:"own_provider,omitempty"`
+	// The part of the usage's cache writes that was kept for an hour, which costs more than five minutes.
+	HourCacheWriteTokens int64 `protobuf:"varint,10,opt,name=hour_cache_write_tokens,json=hourCacheWriteTokens,proto3" json:"hour_cache_write_tokens,omitempty"`
+	// The speed that was paid for.
+	Tier ServiceTier `protobuf:"varint,11,opt,name=tier,proto3,enum=chronicle.v1.ServiceTier" json:"tier,omitempty"`
+	// True if the provider was asked to serve it within one region, which costs more.
+	Regional bool `protobuf:"varint,12,opt,name=regional,proto3" json:"regional,omitempty"`
+	// Its share of the cost that the agent recorded for the person's own provider, in billionths of a dollar.
+	NanoDollars   *int64 `protobuf:"varint,13,opt,name=nano_dollars,json=nanoDollars,proto3,oneof" json:"nano_dollars,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2013,6 +2078,34 @@ func (x *ModelCall) GetOwnProvider() bool {
 	return false
 }
 
+func (x *ModelCall) GetHourCacheWriteTokens() int64 {
+	if x != nil {
+		return x.HourCacheWriteTokens
+	}
+	return 0
+}
+
+func (x *ModelCall) GetTier() ServiceTier {
+	if x != nil {
+		return x.Tier
+	}
+	return ServiceTier_SERVICE_TIER_UNSPECIFIED
+}
+
+func (x *ModelCall) GetRegional() bool {
+	if x != nil {
+		return x.Regional
+	}
+	return false
+}
+
+func (x *ModelCall) GetNanoDollars() int64 {
+	if x != nil && x.NanoDollars != nil {
+		return *x.NanoDollars
+	}
+	return 0
+}
+
 // Usage counts tokens and cost. An absent field is unknown, which is not zero.
 type Usage struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2028,8 +2121,10 @@ type Usage struct {
 	NanoAiu *int64 `protobuf:"varint,5,opt,name=nano_aiu,json=nanoAiu,proto3,oneof" json:"nano_aiu,omitempty"`
 	// The cost in premium requests. This is another way to bill the same work: never add the two.
 	PremiumRequests *float64 `protobuf:"fixed64,6,opt,name=premium_requests,json=premiumRequests,proto3,oneof" json:"premium_requests,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// True if output_tokens is a lower bound: the log claims too few for the text that the model wrote.
+	OutputUnderstated bool `protobuf:"varint,7,opt,name=output_understated,json=outputUnderstated,proto3" json:"output_understated,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
 }
 
 func (x *Usage) Reset() {
@@ -2102,6 +2197,13 @@ func (x *Usage) GetPremiumRequests() float64 {
 		return *x.PremiumRequests
 	}
 	return 0
+}
+
+func (x *Usage) GetOutputUnderstated() bool {
+	if x != nil {
+		return x.OutputUnderstated
+	}
+	return false
 }
 
 // A Compaction is a moment when the agent shrank its context.
@@ -2442,7 +2544,7 @@ const file_chronicle_v1_session_proto_rawDesc = "" +
 	"\tpush_time\x18\r \x01(\v2\x1a.google.protobuf.TimestampR\bpushTime\x12\x16\n" +
 	"\x06copies\x18\x0e \x03(\tR\x06copies\x12\x1d\n" +
 	"\n" +
-	"line_count\x18\x0f \x01(\x05R\tlineCount\"\xc5\x02\n" +
+	"line_count\x18\x0f \x01(\x05R\tlineCount\"\x80\x04\n" +
 	"\tModelCall\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12.\n" +
 	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x14\n" +
@@ -2455,14 +2557,21 @@ const file_chronicle_v1_session_proto_rawDesc = "" +
 	"\n" +
 	"compaction\x18\b \x01(\bR\n" +
 	"compaction\x12!\n" +
-	"\fown_provider\x18\t \x01(\bR\vownProvider\"\xff\x02\n" +
+	"\fown_provider\x18\t \x01(\bR\vownProvider\x125\n" +
+	"\x17hour_cache_write_tokens\x18\n" +
+	" \x01(\x03R\x14hourCacheWriteTokens\x12-\n" +
+	"\x04tier\x18\v \x01(\x0e2\x19.chronicle.v1.ServiceTierR\x04tier\x12\x1a\n" +
+	"\bregional\x18\f \x01(\bR\bregional\x12&\n" +
+	"\fnano_dollars\x18\r \x01(\x03H\x00R\vnanoDollars\x88\x01\x01B\x0f\n" +
+	"\r_nano_dollars\"\xae\x03\n" +
 	"\x05Usage\x12&\n" +
 	"\finput_tokens\x18\x01 \x01(\x03H\x00R\vinputTokens\x88\x01\x01\x12(\n" +
 	"\routput_tokens\x18\x02 \x01(\x03H\x01R\foutputTokens\x88\x01\x01\x12/\n" +
 	"\x11cache_read_tokens\x18\x03 \x01(\x03H\x02R\x0fcacheReadTokens\x88\x01\x01\x121\n" +
 	"\x12cache_write_tokens\x18\x04 \x01(\x03H\x03R\x10cacheWriteTokens\x88\x01\x01\x12\x1e\n" +
 	"\bnano_aiu\x18\x05 \x01(\x03H\x04R\ananoAiu\x88\x01\x01\x12.\n" +
-	"\x10premium_requests\x18\x06 \x01(\x01H\x05R\x0fpremiumRequests\x88\x01\x01B\x0f\n" +
+	"\x10premium_requests\x18\x06 \x01(\x01H\x05R\x0fpremiumRequests\x88\x01\x01\x12-\n" +
+	"\x12output_understated\x18\a \x01(\bR\x11outputUnderstatedB\x0f\n" +
 	"\r_input_tokensB\x10\n" +
 	"\x0e_output_tokensB\x14\n" +
 	"\x12_cache_read_tokensB\x15\n" +
@@ -2540,7 +2649,12 @@ const file_chronicle_v1_session_proto_rawDesc = "" +
 	"\x18PULL_REQUEST_STATE_DRAFT\x10\x01\x12\x1b\n" +
 	"\x17PULL_REQUEST_STATE_OPEN\x10\x02\x12\x1d\n" +
 	"\x19PULL_REQUEST_STATE_MERGED\x10\x03\x12\x1d\n" +
-	"\x19PULL_REQUEST_STATE_CLOSED\x10\x04*\x86\x01\n" +
+	"\x19PULL_REQUEST_STATE_CLOSED\x10\x04*u\n" +
+	"\vServiceTier\x12\x1c\n" +
+	"\x18SERVICE_TIER_UNSPECIFIED\x10\x00\x12\x15\n" +
+	"\x11SERVICE_TIER_FAST\x10\x01\x12\x1a\n" +
+	"\x16SERVICE_TIER_ULTRAFAST\x10\x02\x12\x15\n" +
+	"\x11SERVICE_TIER_FLEX\x10\x03*\x86\x01\n" +
 	"\n" +
 	"UsageBasis\x12\x1b\n" +
 	"\x17USAGE_BASIS_UNSPECIFIED\x10\x00\x12\x14\n" +
@@ -2562,7 +2676,7 @@ func file_chronicle_v1_session_proto_rawDescGZIP() []byte {
 	return file_chronicle_v1_session_proto_rawDescData
 }
 
-var file_chronicle_v1_session_proto_enumTypes = make([]protoimpl.EnumInfo, 10)
+var file_chronicle_v1_session_proto_enumTypes = make([]protoimpl.EnumInfo, 11)
 var file_chronicle_v1_session_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_chronicle_v1_session_proto_goTypes = []any{
 	(MessageRole)(0),              // 0: chronicle.v1.MessageRole
@@ -2574,72 +2688,74 @@ var file_chronicle_v1_session_proto_goTypes = []any{
 	(Action)(0),                   // 6: chronicle.v1.Action
 	(RefKind)(0),                  // 7: chronicle.v1.RefKind
 	(PullRequestState)(0),         // 8: chronicle.v1.PullRequestState
-	(UsageBasis)(0),               // 9: chronicle.v1.UsageBasis
-	(*Session)(nil),               // 10: chronicle.v1.Session
-	(*Turn)(nil),                  // 11: chronicle.v1.Turn
-	(*Message)(nil),               // 12: chronicle.v1.Message
-	(*GitState)(nil),              // 13: chronicle.v1.GitState
-	(*Workspace)(nil),             // 14: chronicle.v1.Workspace
-	(*ToolCall)(nil),              // 15: chronicle.v1.ToolCall
-	(*Evidence)(nil),              // 16: chronicle.v1.Evidence
-	(*Edit)(nil),                  // 17: chronicle.v1.Edit
-	(*File)(nil),                  // 18: chronicle.v1.File
-	(*Ref)(nil),                   // 19: chronicle.v1.Ref
-	(*ModelCall)(nil),             // 20: chronicle.v1.ModelCall
-	(*Usage)(nil),                 // 21: chronicle.v1.Usage
-	(*Compaction)(nil),            // 22: chronicle.v1.Compaction
-	(*Checkpoint)(nil),            // 23: chronicle.v1.Checkpoint
-	(*Attachment)(nil),            // 24: chronicle.v1.Attachment
-	(*timestamppb.Timestamp)(nil), // 25: google.protobuf.Timestamp
+	(ServiceTier)(0),              // 9: chronicle.v1.ServiceTier
+	(UsageBasis)(0),               // 10: chronicle.v1.UsageBasis
+	(*Session)(nil),               // 11: chronicle.v1.Session
+	(*Turn)(nil),                  // 12: chronicle.v1.Turn
+	(*Message)(nil),               // 13: chronicle.v1.Message
+	(*GitState)(nil),              // 14: chronicle.v1.GitState
+	(*Workspace)(nil),             // 15: chronicle.v1.Workspace
+	(*ToolCall)(nil),              // 16: chronicle.v1.ToolCall
+	(*Evidence)(nil),              // 17: chronicle.v1.Evidence
+	(*Edit)(nil),                  // 18: chronicle.v1.Edit
+	(*File)(nil),                  // 19: chronicle.v1.File
+	(*Ref)(nil),                   // 20: chronicle.v1.Ref
+	(*ModelCall)(nil),             // 21: chronicle.v1.ModelCall
+	(*Usage)(nil),                 // 22: chronicle.v1.Usage
+	(*Compaction)(nil),            // 23: chronicle.v1.Compaction
+	(*Checkpoint)(nil),            // 24: chronicle.v1.Checkpoint
+	(*Attachment)(nil),            // 25: chronicle.v1.Attachment
+	(*timestamppb.Timestamp)(nil), // 26: google.protobuf.Timestamp
 }
 var file_chronicle_v1_session_proto_depIdxs = []int32{
-	25, // 0: chronicle.v1.Session.start_time:type_name -> google.protobuf.Timestamp
-	25, // 1: chronicle.v1.Session.end_time:type_name -> google.protobuf.Timestamp
-	18, // 2: chronicle.v1.Session.files:type_name -> chronicle.v1.File
-	19, // 3: chronicle.v1.Session.refs:type_name -> chronicle.v1.Ref
-	21, // 4: chronicle.v1.Session.usage:type_name -> chronicle.v1.Usage
-	23, // 5: chronicle.v1.Session.checkpoints:type_name -> chronicle.v1.Checkpoint
-	25, // 6: chronicle.v1.Turn.time:type_name -> google.protobuf.Timestamp
-	25, // 7: chronicle.v1.Turn.end_time:type_name -> google.protobuf.Timestamp
-	15, // 8: chronicle.v1.Turn.tool_calls:type_name -> chronicle.v1.ToolCall
-	18, // 9: chronicle.v1.Turn.files:type_name -> chronicle.v1.File
-	19, // 10: chronicle.v1.Turn.refs:type_name -> chronicle.v1.Ref
-	20, // 11: chronicle.v1.Turn.model_calls:type_name -> chronicle.v1.ModelCall
-	21, // 12: chronicle.v1.Turn.usage:type_name -> chronicle.v1.Usage
-	22, // 13: chronicle.v1.Turn.compactions:type_name -> chronicle.v1.Compaction
-	23, // 14: chronicle.v1.Turn.checkpoints:type_name -> chronicle.v1.Checkpoint
-	24, // 15: chronicle.v1.Turn.attachments:type_name -> chronicle.v1.Attachment
+	26, // 0: chronicle.v1.Session.start_time:type_name -> google.protobuf.Timestamp
+	26, // 1: chronicle.v1.Session.end_time:type_name -> google.protobuf.Timestamp
+	19, // 2: chronicle.v1.Session.files:type_name -> chronicle.v1.File
+	20, // 3: chronicle.v1.Session.refs:type_name -> chronicle.v1.Ref
+	22, // 4: chronicle.v1.Session.usage:type_name -> chronicle.v1.Usage
+	24, // 5: chronicle.v1.Session.checkpoints:type_name -> chronicle.v1.Checkpoint
+	26, // 6: chronicle.v1.Turn.time:type_name -> google.protobuf.Timestamp
+	26, // 7: chronicle.v1.Turn.end_time:type_name -> google.protobuf.Timestamp
+	16, // 8: chronicle.v1.Turn.tool_calls:type_name -> chronicle.v1.ToolCall
+	19, // 9: chronicle.v1.Turn.files:type_name -> chronicle.v1.File
+	20, // 10: chronicle.v1.Turn.refs:type_name -> chronicle.v1.Ref
+	21, // 11: chronicle.v1.Turn.model_calls:type_name -> chronicle.v1.ModelCall
+	22, // 12: chronicle.v1.Turn.usage:type_name -> chronicle.v1.Usage
+	23, // 13: chronicle.v1.Turn.compactions:type_name -> chronicle.v1.Compaction
+	24, // 14: chronicle.v1.Turn.checkpoints:type_name -> chronicle.v1.Checkpoint
+	25, // 15: chronicle.v1.Turn.attachments:type_name -> chronicle.v1.Attachment
 	3,  // 16: chronicle.v1.Turn.outcome:type_name -> chronicle.v1.TurnOutcome
-	14, // 17: chronicle.v1.Turn.workspace:type_name -> chronicle.v1.Workspace
-	12, // 18: chronicle.v1.Turn.messages:type_name -> chronicle.v1.Message
-	13, // 19: chronicle.v1.Turn.git:type_name -> chronicle.v1.GitState
+	15, // 17: chronicle.v1.Turn.workspace:type_name -> chronicle.v1.Workspace
+	13, // 18: chronicle.v1.Turn.messages:type_name -> chronicle.v1.Message
+	14, // 19: chronicle.v1.Turn.git:type_name -> chronicle.v1.GitState
 	0,  // 20: chronicle.v1.Message.role:type_name -> chronicle.v1.MessageRole
 	1,  // 21: chronicle.v1.Message.kind:type_name -> chronicle.v1.MessageKind
-	25, // 22: chronicle.v1.Message.time:type_name -> google.protobuf.Timestamp
+	26, // 22: chronicle.v1.Message.time:type_name -> google.protobuf.Timestamp
 	2,  // 23: chronicle.v1.GitState.edits:type_name -> chronicle.v1.EditState
-	25, // 24: chronicle.v1.GitState.commit_time:type_name -> google.protobuf.Timestamp
+	26, // 24: chronicle.v1.GitState.commit_time:type_name -> google.protobuf.Timestamp
 	4,  // 25: chronicle.v1.ToolCall.kind:type_name -> chronicle.v1.ToolKind
 	5,  // 26: chronicle.v1.ToolCall.outcome:type_name -> chronicle.v1.ToolOutcome
 	6,  // 27: chronicle.v1.ToolCall.actions:type_name -> chronicle.v1.Action
-	16, // 28: chronicle.v1.ToolCall.evidence:type_name -> chronicle.v1.Evidence
-	17, // 29: chronicle.v1.Evidence.edits:type_name -> chronicle.v1.Edit
-	25, // 30: chronicle.v1.Edit.time:type_name -> google.protobuf.Timestamp
+	17, // 28: chronicle.v1.ToolCall.evidence:type_name -> chronicle.v1.Evidence
+	18, // 29: chronicle.v1.Evidence.edits:type_name -> chronicle.v1.Edit
+	26, // 30: chronicle.v1.Edit.time:type_name -> google.protobuf.Timestamp
 	7,  // 31: chronicle.v1.Ref.kind:type_name -> chronicle.v1.RefKind
 	8,  // 32: chronicle.v1.Ref.state:type_name -> chronicle.v1.PullRequestState
-	25, // 33: chronicle.v1.Ref.state_time:type_name -> google.protobuf.Timestamp
-	25, // 34: chronicle.v1.Ref.close_time:type_name -> google.protobuf.Timestamp
-	25, // 35: chronicle.v1.Ref.create_time:type_name -> google.protobuf.Timestamp
-	25, // 36: chronicle.v1.Ref.push_time:type_name -> google.protobuf.Timestamp
-	25, // 37: chronicle.v1.ModelCall.time:type_name -> google.protobuf.Timestamp
-	21, // 38: chronicle.v1.ModelCall.usage:type_name -> chronicle.v1.Usage
-	9,  // 39: chronicle.v1.ModelCall.basis:type_name -> chronicle.v1.UsageBasis
-	25, // 40: chronicle.v1.Compaction.time:type_name -> google.protobuf.Timestamp
-	25, // 41: chronicle.v1.Checkpoint.time:type_name -> google.protobuf.Timestamp
-	42, // [42:42] is the sub-list for method output_type
-	42, // [42:42] is the sub-list for method input_type
-	42, // [42:42] is the sub-list for extension type_name
-	42, // [42:42] is the sub-list for extension extendee
-	0,  // [0:42] is the sub-list for field type_name
+	26, // 33: chronicle.v1.Ref.state_time:type_name -> google.protobuf.Timestamp
+	26, // 34: chronicle.v1.Ref.close_time:type_name -> google.protobuf.Timestamp
+	26, // 35: chronicle.v1.Ref.create_time:type_name -> google.protobuf.Timestamp
+	26, // 36: chronicle.v1.Ref.push_time:type_name -> google.protobuf.Timestamp
+	26, // 37: chronicle.v1.ModelCall.time:type_name -> google.protobuf.Timestamp
+	22, // 38: chronicle.v1.ModelCall.usage:type_name -> chronicle.v1.Usage
+	10, // 39: chronicle.v1.ModelCall.basis:type_name -> chronicle.v1.UsageBasis
+	9,  // 40: chronicle.v1.ModelCall.tier:type_name -> chronicle.v1.ServiceTier
+	26, // 41: chronicle.v1.Compaction.time:type_name -> google.protobuf.Timestamp
+	26, // 42: chronicle.v1.Checkpoint.time:type_name -> google.protobuf.Timestamp
+	43, // [43:43] is the sub-list for method output_type
+	43, // [43:43] is the sub-list for method input_type
+	43, // [43:43] is the sub-list for extension type_name
+	43, // [43:43] is the sub-list for extension extendee
+	0,  // [0:43] is the sub-list for field type_name
 }
 
 func init() { file_chronicle_v1_session_proto_init() }
@@ -2648,13 +2764,14 @@ func file_chronicle_v1_session_proto_init() {
 		return
 	}
 	file_chronicle_v1_session_proto_msgTypes[5].OneofWrappers = []any{}
+	file_chronicle_v1_session_proto_msgTypes[10].OneofWrappers = []any{}
 	file_chronicle_v1_session_proto_msgTypes[11].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_chronicle_v1_session_proto_rawDesc), len(file_chronicle_v1_session_proto_rawDesc)),
-			NumEnums:      10,
+			NumEnums:      11,
 			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   0,

@@ -4,6 +4,8 @@ package config
 type Insights struct {
 	PricesFile string  `yaml:"prices_file"`
 	Billing    Billing `yaml:"billing"`
+	// RefreshedPrices is where `chronicle prices refresh` writes. It follows from the data folder, and is not a setting.
+	RefreshedPrices string `yaml:"-" env:"-"`
 	// MinTeamSize is the fewest people that a figure in a team's report may stand for.
 	MinTeamSize int `yaml:"min_team_size"`
 	// ReportMB is the most memory, in MiB, that the turns of one report may take on a server, or zero for no limit.

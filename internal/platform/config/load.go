@@ -44,6 +44,7 @@ func Load(file string, environ []string) (Config, error) {
 	} {
 		*list = trimmed(*list)
 	}
+	c.Insights.RefreshedPrices = filepath.Join(c.Home, "provider-prices.yaml")
 	// A secret that was read from a file usually ends in a line break.
 	for _, secret := range []*Secret{&c.Token, &c.Auth.Secret, &c.Auth.PreviousSecret, &c.Auth.IngestSecret} {
 		*secret = Secret(strings.TrimSpace(string(*secret)))

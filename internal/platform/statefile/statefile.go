@@ -32,10 +32,15 @@ func Save(path string, value any) error {
 	if err != nil {
 		return err
 	}
+	return Write(path, encoded)
+}
+
+// Write is like Save, for content that is encoded already.
+func Write(path string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return maybe.WriteFile(path, encoded, 0o600)
+	return maybe.WriteFile(path, content, 0o600)
 }
 
 // SaveIfChanged is like Save, but writes nothing if the file already holds value.

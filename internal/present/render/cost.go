@@ -74,7 +74,7 @@ var costColumns = []costColumn{
 			return fmt.Sprintf("%.0f%%", 100*float64(n)/float64(max(n, r.GetUsage().GetInputTokens())))
 		})
 	}},
-	{"OUTPUT", func(r *chroniclev1.CostRow) string { return ifAny(r.GetUsage().GetOutputTokens(), Tokens) }},
+	{"OUTPUT", func(r *chroniclev1.CostRow) string { return outputTokens(r.GetUsage()) }},
 	{"CREDITS", func(r *chroniclev1.CostRow) string {
 		return ifAny(r.GetUsage().GetNanoAiu(), func(n int64) string { return fmt.Sprintf("%.1f", float64(n)/nanoAIUPerCredit) })
 	}},
@@ -198,7 +198,9 @@ func CostNotes(report *chroniclev1.GetCostResponse) []string {
 		notes = append(notes, fmt.Sprintf("+ No price is known for %s, to %s.", Count(total.GetUnpricedCalls(), "call"), Some(report.GetUnpricedModels(), 5)))
 	}
 	if total.GetPartial() {
-		notes = append(notes, "+ Some logs have only part of their tokens, so the real cost is higher.")
+		notes = append(notes, "+ Some logs have only part of their tokens, or paid for a speed with no listed price, so the real cost is higher.")
+	} else if report.GetTotal().GetOutputUnderstated() {
+		notes = append(notes, "+ Some logs have only part of their output tokens.")
 	}
 	if n := total.GetSessionsWithoutUsage(); n > 0 {
 		notes = append(notes, fmt.Sprintf("%s of %s recorded no usage.", Number(n), Count(total.GetSessionCount(), "session")))

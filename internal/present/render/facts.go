@@ -26,7 +26,7 @@ func Usage(u *chroniclev1.Usage) string {
 		parts = append(parts, Tokens(u.GetInputTokens())+" tokens in")
 	}
 	if u.GetOutputTokens() > 0 {
-		parts = append(parts, Tokens(u.GetOutputTokens())+" tokens out")
+		parts = append(parts, outputTokens(u)+" tokens out")
 	}
 	if u.GetNanoAiu() > 0 {
 		parts = append(parts, fmt.Sprintf("%.1f AI credits", float64(u.GetNanoAiu())/1e9))
@@ -35,6 +35,15 @@ func Usage(u *chroniclev1.Usage) string {
 		parts = append(parts, "premium requests: "+strings.TrimSuffix(fmt.Sprintf("%.2f", u.GetPremiumRequests()), ".00"))
 	}
 	return Join(parts...)
+}
+
+// outputTokens returns a usage's output, with a + if that is a lower bound.
+func outputTokens(u *chroniclev1.Usage) string {
+	text := ifAny(u.GetOutputTokens(), Tokens)
+	if text != "" && u.GetOutputUnderstated() {
+		text += "+"
+	}
+	return text
 }
 
 // Paths returns the paths of the files that were edited, or of those that were only read.

@@ -18,6 +18,7 @@ func Add(total, part *chroniclev1.Usage) *chroniclev1.Usage {
 	add(&total.CacheWriteTokens, part.CacheWriteTokens)
 	add(&total.NanoAiu, part.NanoAiu)
 	add(&total.PremiumRequests, part.PremiumRequests)
+	total.OutputUnderstated = total.OutputUnderstated || part.OutputUnderstated
 	return total
 }
 

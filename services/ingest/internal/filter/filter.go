@@ -107,7 +107,7 @@ func (f Filter) Turn(t *chroniclev1.Turn) int32 {
 	for _, call := range t.GetModelCalls() {
 		p.labels(&call.Id, &call.Model)
 		call.Time = valid(call.GetTime())
-		dropImpossible(call.GetUsage())
+		dropImpossible(call)
 		t.Usage = usage.Add(t.GetUsage(), call.GetUsage())
 	}
 	t.ModelCalls = foldModelCalls(t.GetModelCalls())

@@ -10,11 +10,15 @@ import (
 const (
 	mostTokens          = 1e11
 	mostNanoAIU         = 1e16
+	mostNanoDollars     = 1e14
 	mostPremiumRequests = 1e6
 )
 
 // dropImpossible makes unknown any figure that is negative, not a number or absurd.
-func dropImpossible(u *chroniclev1.Usage) {
+func dropImpossible(call *chroniclev1.ModelCall) {
+	dropBeyond(&call.NanoDollars, mostNanoDollars)
+	call.HourCacheWriteTokens = min(max(0, call.GetHourCacheWriteTokens()), mostTokens)
+	u := call.GetUsage()
 	if u == nil {
 		return
 	}
@@ -31,26 +35,42 @@ func dropBeyond[T int64 | float64](figure **T, most T) {
 	}
 }
 
+// A rate is what calls must have in common to be priced as one.
+type rate struct {
+	model              string
+	tier               chroniclev1.ServiceTier
+	regional, recorded bool
+}
+
 // foldModelCalls keeps a turn's list of calls within the limit without losing any usage, by
-// adding the calls past it into one total for each model.
+// adding the calls past it into one total for each rate.
 func foldModelCalls(calls []*chroniclev1.ModelCall) []*chroniclev1.ModelCall {
 	if len(calls) <= limits.TurnItems {
 		return calls
 	}
-	const mostModels = 100
-	kept := calls[: limits.TurnItems-mostModels-1 : limits.TurnItems-mostModels-1]
-	totals := map[string]*chroniclev1.ModelCall{}
+	const mostRates = 99
+	// The rates past that share two totals: of the calls with a recorded cost, and of those without.
+	kept := calls[: limits.TurnItems-mostRates-2 : limits.TurnItems-mostRates-2]
+	totals := map[rate]*chroniclev1.ModelCall{}
 	for _, call := range calls[len(kept):] {
-		model := call.GetModel()
-		if totals[model] == nil && len(totals) >= mostModels {
-			model = ""
+		r := rate{call.GetModel(), call.GetTier(), call.GetRegional(), call.NanoDollars != nil}
+		if totals[r] == nil && len(totals) >= mostRates {
+			r = rate{recorded: r.recorded}
 		}
-		if totals[model] == nil {
-			totals[model] = &chroniclev1.ModelCall{Model: model, Time: call.GetTime(), Basis: chroniclev1.UsageBasis_USAGE_BASIS_TURN, OwnProvider: call.GetOwnProvider()}
-			kept = append(kept, totals[model])
+		total := totals[r]
+		if total == nil {
+			total = &chroniclev1.ModelCall{
+				Model: r.model, Tier: r.tier, Regional: r.regional,
+				Time: call.GetTime(), Basis: chroniclev1.UsageBasis_USAGE_BASIS_TURN, OwnProvider: call.GetOwnProvider(),
+			}
+			totals[r], kept = total, append(kept, total)
 		}
-		totals[model].Usage = usage.Add(totals[model].GetUsage(), call.GetUsage())
-		totals[model].RequestCount += max(1, call.GetRequestCount())
+		total.Usage = usage.Add(total.GetUsage(), call.GetUsage())
+		total.RequestCount += max(1, call.GetRequestCount())
+		total.HourCacheWriteTokens += call.GetHourCacheWriteTokens()
+		if r.recorded {
+			total.NanoDollars = new(total.GetNanoDollars() + call.GetNanoDollars())
+		}
 	}
 	return kept
 }

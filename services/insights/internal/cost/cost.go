@@ -19,6 +19,8 @@ type Query struct {
 	Zone *time.Location
 	// Pull, if it has a number, keeps only the work on that pull request.
 	Pull Pull
+	// Branch, if set, keeps only the work for that branch, as ByBranch would list it.
+	Branch string
 }
 
 func (q Query) needsPulls() bool { return q.By == ByPull || q.Pull.Number != "" }
@@ -35,6 +37,8 @@ type Ledger struct {
 	total    *tally
 	rows     map[string]*tally
 	unpriced map[string]bool
+	// priceDate is that of the oldest list behind an estimate.
+	priceDate string
 	// touched has the tallies that remember sessions of the history being added.
 	touched map[*tally]bool
 }
@@ -47,6 +51,9 @@ func NewLedger(prices *pricing.Table, q Query) *Ledger {
 // Sift is a history.Sift that adds a session up at once. Only a pull request depends on other
 // sessions, and for that it keeps no more than each turn's place, references and model calls.
 func (l *Ledger) Sift(session *chroniclev1.SessionTurns) bool {
+	if !history.OnBranch(l.query.Branch)(session) {
+		return false
+	}
 	if !l.query.needsPulls() {
 		l.add(history.History{session})
 		return false
@@ -63,7 +70,7 @@ func (l *Ledger) Report(h history.History) *chroniclev1.GetCostResponse {
 	l.add(h)
 	return &chroniclev1.GetCostResponse{
 		Rows: sorted(l.rows, l.query.By), Total: l.total.row.GetUsage(), TotalCost: l.total.row.GetCost(), By: string(l.query.By),
-		UnpricedModels: slices.Sorted(maps.Keys(l.unpriced)), PriceDate: l.prices.Date(),
+		UnpricedModels: slices.Sorted(maps.Keys(l.unpriced)), PriceDate: cmp.Or(l.priceDate, l.prices.Date()),
 	}
 }
 
@@ -95,6 +102,9 @@ func (l *Ledger) addStep(step history.Step, of label) {
 	for j, charge := range charges {
 		if l.query.By == ByModel {
 			l.row(label{key: l.prices.Name(charge.Call.GetModel())}).add(step, charges[j:j+1])
+		}
+		if charge.PriceDate != "" {
+			l.priceDate = min(cmp.Or(l.priceDate, charge.PriceDate), charge.PriceDate)
 		}
 		if charge.Unpriced {
 			l.unpriced[cmp.Or(l.prices.Name(charge.Call.GetModel()), "unknown")] = true

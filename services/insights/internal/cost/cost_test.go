@@ -91,3 +91,22 @@ func TestLimitKeepsTheLatestDaysAndTheCostliestRows(t *testing.T) {
 		assert.EqualValues(t, 2, report.GetOmittedRows())
 	}
 }
+
+func TestEverySplitAddsUpAndABranchHasOnePrice(t *testing.T) {
+	// The log goes on saying main after the switch, which takes the uncommitted edit along.
+	switched := spend(spend(historytest.New("a").On("acme/shop", "main")).Commit("Tidy")).Edit("cart.go")
+	spend(spend(switched).Run("git switch -c feat", chroniclev1.Action_ACTION_NEW_BRANCH)).OpenPull("7", "Cart")
+	other := spend(historytest.New("b").On("acme/shop", "feat")).Using("claude-haiku-4-5").Call(1e6, 0, 0, 0).Prompt("unanswered")
+	h := historytest.Of(switched, other)
+	require.Equal(t, []string{"acme/shop:feat $13", "acme/shop:main $3"}, rows(h, Query{By: ByBranch}))
+	for branch, want := range map[string]float64{"": 16, "feat": 13, "main": 3, "gone": 0} {
+		for _, by := range spellings {
+			report, sum := reportOf(h, Query{By: by, Zone: time.UTC, Branch: branch}), 0.0
+			for _, row := range report.GetRows() {
+				sum += row.GetCost().GetDollars()
+			}
+			assert.InDelta(t, want, report.GetTotalCost().GetDollars(), 1e-9, "%q by %s", branch, by)
+			assert.InDelta(t, want, sum, 1e-9, "rows of %q by %s", branch, by)
+		}
+	}
+}

@@ -56,6 +56,8 @@ func (q Query) label(work *history.Work, step history.Step, pull *chroniclev1.Re
 	switch {
 	case q.By == ByDay:
 		return label{key: step.Turn.GetTime().AsTime().In(q.Zone).Format(time.DateOnly)}
+	case q.By == ByBranch && q.Branch != "":
+		return label{key: work.Repository + ":" + q.Branch}
 	case q.By == ByRepository, q.By == ByBranch && work.Branch == "":
 		return label{key: work.Repository}
 	case q.By == ByBranch:

@@ -3,6 +3,8 @@ package history
 import (
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/session/conversation"
+	"slices"
+	"strings"
 )
 
 // A Sift is given each whole session as soon as it has been read. It may cut the session down, and
@@ -15,6 +17,27 @@ func WithoutModelCalls(session *chroniclev1.SessionTurns) bool {
 		turn.ModelCalls = nil
 	}
 	return true
+}
+
+// OnBranch returns the Sift that keeps the turns which Work puts on a branch. Without a branch it keeps all.
+func OnBranch(branch string) Sift {
+	branch = strings.TrimSpace(branch)
+	return func(session *chroniclev1.SessionTurns) bool {
+		if branch == "" {
+			return true
+		}
+		kept := map[*chroniclev1.Turn]bool{}
+		for _, work := range (History{session}).Work() {
+			for _, step := range work.Steps {
+				kept[step.Turn] = work.Branch == branch
+			}
+		}
+		session.Turns = slices.DeleteFunc(session.Turns, func(turn *chroniclev1.Turn) bool { return !kept[turn] })
+		for _, turn := range session.GetTurns() {
+			turn.Branch = branch
+		}
+		return len(session.GetTurns()) > 0
+	}
 }
 
 // A Reader makes a History from the pages of ListTurns, and knows how much memory that holds.

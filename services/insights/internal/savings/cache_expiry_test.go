@@ -19,3 +19,14 @@ func TestCacheExpiry(t *testing.T) {
 	silent(t, cacheExpiry, breaks(3*time.Minute, 0), "the break was not the cause")
 	silent(t, cacheExpiry, breaks(time.Hour, 99_000), "the cache survived")
 }
+
+func TestAnHourLongCacheOutlastsAShortBreak(t *testing.T) {
+	breaks := func(gap time.Duration) history.History {
+		return historytest.Times(2, func(s *builder, _ int) {
+			warm(s, 100_000).LastCall().HourCacheWriteTokens = 1000
+			s.Wait(gap).Prompt("back").Call(100_000, 0, 100_000, 0).LastCall().HourCacheWriteTokens = 100_000
+		})
+	}
+	silent(t, cacheExpiry, breaks(20*time.Minute), "the break was not the cause")
+	saves(t, cacheExpiry, breaks(2*time.Hour), 2*(76_000*6-100_000*0.30-4_000*15), estimate, "more than an hour")
+}

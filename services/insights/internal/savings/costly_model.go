@@ -108,7 +108,7 @@ func (l *ledger) reprice(s *session, model string) (dollars float64, exact, ok b
 			continue
 		}
 		for _, charge := range t.bill.Charges {
-			tokens := pricing.TokensOf(charge.Usage)
+			tokens := pricing.TokensOf(charge.Call)
 			own, hasOwn := l.prices.Rates(charge.Call.GetModel(), charge.Call)
 			other, hasOther := l.prices.Rates(model, charge.Call)
 			if !hasOwn || !hasOther || own.Of(tokens) == 0 {

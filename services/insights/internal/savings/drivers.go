@@ -41,7 +41,7 @@ func drivers(l *ledger, byModel *chroniclev1.GetCostResponse) []*chroniclev1.Cos
 		}
 		for _, c := range s.calls {
 			kinds["Context read again from the cache"] += float64(c.Cached) * c.rates.Cached
-			kinds["Input that was not in the cache"] += float64(c.Fresh)*c.rates.Input + float64(c.CacheWrite)*c.rates.CacheWrite
+			kinds["Input that was not in the cache"] += float64(c.Fresh)*c.rates.Input + c.rates.OfWrites(c.Tokens)
 			kinds["Output"] += float64(c.Output) * c.rates.Output
 		}
 	}

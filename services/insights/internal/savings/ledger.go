@@ -87,7 +87,7 @@ func newLedger(h history.History, prices *pricing.Table) *ledger {
 }
 
 func (l *ledger) callOf(charge pricing.Charge, t *turn) (call, bool) {
-	logged, tokens := charge.Call, pricing.TokensOf(charge.Usage)
+	logged, tokens := charge.Call, pricing.TokensOf(charge.Call)
 	if t.bill.Scheme != pricing.ByToken || logged.GetBySubagent() || logged.GetCompaction() || charge.Dollars == 0 || tokens.Input() == 0 {
 		return call{}, false
 	}
@@ -116,7 +116,7 @@ func (s *session) shrinksTo(c call) bool {
 // newRate is what the call paid for a token that the model had not seen.
 func (c call) newRate() float64 {
 	if c.CacheWrite > 0 {
-		return c.rates.CacheWrite
+		return c.rates.OfWrites(c.Tokens) / float64(c.CacheWrite)
 	}
 	return c.rates.Input
 }

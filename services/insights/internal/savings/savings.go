@@ -87,7 +87,7 @@ func note(l *ledger, report *chroniclev1.GetCostTipsResponse) string {
 	var byRequest, inTotals int
 	for _, s := range l.sessions {
 		for _, t := range s.turns {
-			if t.bill.Scheme == pricing.PremiumRequests {
+			if t.bill.Scheme == pricing.PremiumRequests && t.bill.Dollars() > 0 {
 				byRequest++
 			} else if slices.ContainsFunc(s.calls[t.first:t.end], func(c call) bool { return !c.single }) {
 				inTotals++

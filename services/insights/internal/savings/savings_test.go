@@ -65,6 +65,16 @@ func TestFewerTokensSaveNothingUnderPremiumRequests(t *testing.T) {
 	assert.Contains(t, report.GetNote(), "Premium requests paid for 2 turns")
 }
 
+func TestOnlyCopilotHasPremiumRequests(t *testing.T) {
+	s := historytest.New("a").Wait(toMarch).Prompt("x").Call(1e6, 0, 0, 10)
+	s.LastCall().OwnProvider = true
+	h := historytest.Of(s.Prompt("a prompt that got no answer"))
+	h[0].Session.Agent = "claude-code"
+	report := Report(h, prices)
+	assert.Positive(t, report.GetTotalCost().GetDollars())
+	assert.NotContains(t, report.GetNote(), "Premium")
+}
+
 func TestDrivers(t *testing.T) {
 	h := historytest.Of(historytest.New("a").Prompt("x").Call(0, 0, 0, 10), historytest.New("b").Prompt("x").Call(100_000, 0, 0, 60_000))
 	h[0].Turns[0].ModelCalls, h[1].Session.Title = nil, "Big"
