@@ -45,12 +45,6 @@ func (s *Store) Occurrences(ctx context.Context, clauses []query.Clause, f store
 	return found, err
 }
 
-// rowsWith returns the ids of anyone's turns that have a clause and pass the filter's tests of a turn, in order.
-func (t *txn) rowsWith(clause query.Clause, f store.Filter) ([]int64, error) {
-	from, where := matching(clause, f)
-	return column[int64](t, `SELECT turn_index.rowid FROM `+from+` WHERE `+where.sql+` ORDER BY turn_index.rowid`, where.args...)
-}
-
 // keysIn returns the keys of the sessions that pass the filter's tests of a session, by pk.
 func (t *txn) keysIn(f store.Filter) (map[int64]store.Key, error) {
 	keys, where := map[int64]store.Key{}, onSession(f)

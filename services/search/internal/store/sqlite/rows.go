@@ -63,7 +63,7 @@ func (r *rows) Put(ctx context.Context, row *store.Row) error {
 		return err
 	}
 	// Ids only go up, because FTS5 flushes its buffer whenever one does not.
-	r.lastID = (r.lastID/lengthClasses+1)*lengthClasses + lengthClass(row.Document)
+	r.lastID++
 	if r.lastID>>sessionShift != r.pk {
 		return errors.New("the session has been rewritten too often to take another turn")
 	}

@@ -30,7 +30,7 @@ CREATE TABLE heads (
 ) STRICT;
 
 -- The high 32 bits of id are the session's pk, so a session's turns are one range of the table
--- and a row of the full-text index names its session. The low 6 are the class of the row's length.
+-- and a row of the full-text index names its session.
 CREATE TABLE turns (
   id             INTEGER PRIMARY KEY,
   hash           INTEGER,

@@ -2,9 +2,9 @@ package sqlite
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/chronicle/chronicle/services/search/internal/index/document"
@@ -12,21 +12,17 @@ import (
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 
-var weightedFrequency = fmt.Sprintf("frequency(turn_index, %g, %g, %g, %g)",
-	document.Weights[document.Title], document.Weights[document.Prompt], document.Weights[document.Body], document.Weights[document.Extras])
+// Scoring a turn costs ten times as much as finding it. So when a query has more than measuredMatches
+// matches, only the measuredSessions that look best are scored in full. The rest follow in the order of an estimate.
+const measuredMatches, measuredSessions = 4000, 100
 
 // Search implements store.Store.
 func (s *Store) Search(ctx context.Context, q query.Query, f store.Filter, offset, limit int) (ranking store.Ranking, err error) {
 	err = transact(ctx, s.reader, func(t *txn) error {
-		scores, err := t.score(q, f)
+		ranked, partial, err := t.rank(q, f)
 		if err != nil {
 			return err
 		}
-		sessions, err := t.allowed(scores, f)
-		if err != nil {
-			return err
-		}
-		ranked, partial := scores.rank(sessions)
 		ranking = store.Ranking{Total: len(ranked), Partial: partial}
 		for _, session := range ranked[min(offset, len(ranked)):min(offset+limit, len(ranked))] {
 			hit, err := t.hit(session)
@@ -40,52 +36,103 @@ func (s *Store) Search(ctx context.Context, q query.Query, f store.Filter, offse
 	return ranking, err
 }
 
-// score asks the index once for each clause, since the clauses may be in different turns.
-func (t *txn) score(q query.Query, f store.Filter) (*tally, error) {
-	model, err := t.bm25()
-	if err != nil {
-		return nil, err
-	}
-	scores := &tally{clauses: len(q.Clauses), sessions: map[int64]*sessionScores{}}
+// rank returns the sessions that a query finds, the best first, and whether they lack some of its clauses.
+func (t *txn) rank(q query.Query, f store.Filter) (ranked []*sessionScores, partial bool, err error) {
 	clauses := q.Clauses
 	if len(q.Whole) > 0 {
 		clauses = append(slices.Clone(clauses), query.Clause{Any: []query.Phrase{q.Whole}})
 	}
-	for i, clause := range clauses {
-		var id int64
-		var frequency float64
-		tables, where := matching(clause, f)
-		turns := 0
-		err := t.each(`SELECT turn_index.rowid, `+weightedFrequency+` FROM `+tables+` WHERE `+where.sql, where.args, []any{&id, &frequency}, func() error {
-			turns++
-			scores.add(id, i, model.strength(id, frequency))
-			return nil
-		})
-		if err == nil && turns > 0 && f.SelectsTurns() { // a word is as rare as it is in the whole index
-			tables, where = matching(clause, store.Filter{})
-			_, err = t.one(`SELECT count(*) FROM `+tables+` WHERE `+where.sql, where.args, &turns)
-		}
-		if err != nil {
-			return nil, err
-		}
-		scores.rarities = append(scores.rarities, model.rarity(turns))
+	scores := &tally{clauses: len(q.Clauses), sessions: map[int64]*sessionScores{}}
+	if err := t.find(scores, clauses, f); err != nil {
+		return nil, false, err
 	}
-	return scores, nil
+	allowed, err := t.allowed(scores, f)
+	if err != nil {
+		return nil, false, err
+	}
+	if ranked, partial = scores.qualifying(allowed); len(ranked) == 0 {
+		return nil, false, nil
+	}
+	best := ranked
+	if len(ranked) > measuredSessions && countMatches(ranked) > measuredMatches {
+		if err := t.estimate(scores, clauses); err != nil {
+			return nil, false, err
+		}
+		sortByScore(ranked)
+		best = ranked[:measuredSessions]
+	}
+	if err := t.measure(scores, clauses, best); err != nil {
+		return nil, false, err
+	}
+	sortByScore(best)
+	return ranked, partial, nil
 }
 
-// matching selects anyone's turns that have a clause and pass the filter's tests of a turn.
-func matching(clause query.Clause, f store.Filter) (tables string, where condition) {
+// find adds every match to a tally. It asks the index once for each clause, since the clauses may be in different turns.
+func (t *txn) find(scores *tally, clauses []query.Clause, f store.Filter) error {
+	// Rarity only weighs clauses against each other, so a single one needs no counts.
+	several, indexed := len(clauses) > 1, 0
+	if several {
+		if _, err := t.one(`SELECT count(*) FROM turn_index_docsize`, nil, &indexed); err != nil {
+			return err
+		}
+	}
+	for _, clause := range clauses {
+		ids, err := t.rowsWith(clause, f)
+		if err != nil {
+			return err
+		}
+		turns, weight := len(ids), 1.0
+		if several && turns > 0 && f.SelectsTurns() { // a word is as rare as it is in the whole index
+			if _, err := t.one(`SELECT count(*) FROM turn_index WHERE turn_index MATCH ?`, []any{expression(clause)}, &turns); err != nil {
+				return err
+			}
+		}
+		if several {
+			weight = rarity(turns, indexed)
+		}
+		scores.addClause(ids, weight, estimatedStrength(document.Body))
+	}
+	scores.sortMatches()
+	return nil
+}
+
+// expression returns a clause in FTS5's query language.
+func expression(clause query.Clause) string {
 	// A term has only letters, digits and #, so nothing in it can end the quotes.
 	quoted := make([]string, len(clause.Any))
 	for i, phrase := range clause.Any {
 		quoted[i] = `"` + strings.Join(phrase, " ") + `"`
 	}
-	where = condition{sql: "turn_index MATCH ?", args: []any{strings.Join(quoted, " OR ")}}
+	return strings.Join(quoted, " OR ")
+}
+
+// rowsWith returns the ids of anyone's turns that have a clause and pass the filter's tests of a turn, in order.
+func (t *txn) rowsWith(clause query.Clause, f store.Filter) ([]int64, error) {
+	where := condition{sql: "turn_index MATCH ?", args: []any{expression(clause)}}
 	if !f.SelectsTurns() {
-		return "turn_index", where
+		return t.rowIDs("turn_index", where)
 	}
 	turn := onTurn(f)
-	return "turn_index CROSS JOIN turns t ON t.id = turn_index.rowid", where.and(turn.sql, turn.args...)
+	return t.rowIDs("turn_index CROSS JOIN turns t ON t.id = turn_index.rowid", where.and(turn.sql, turn.args...))
+}
+
+// rowIDs returns the ids of some rows of the index, in order. They come back as one value, which takes
+// a third of the time that a row for each does.
+func (t *txn) rowIDs(tables string, where condition) (ids []int64, err error) {
+	var joined string
+	if _, err := t.one(`SELECT coalesce(group_concat(turn_index.rowid, ' '), '') FROM `+tables+` WHERE `+where.sql, where.args, &joined); err != nil {
+		return nil, err
+	}
+	for text := range strings.FieldsSeq(joined) {
+		id, err := strconv.ParseInt(text, 10, 64)
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, id)
+	}
+	slices.Sort(ids)
+	return ids, nil
 }
 
 // allowed returns those of a tally's sessions that the filter lets through, with their end times.

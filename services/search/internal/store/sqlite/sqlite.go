@@ -15,7 +15,6 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 
 	"github.com/chronicle/chronicle/services/search/internal/store"
-	"github.com/chronicle/chronicle/services/search/internal/store/sqlite/frequency"
 )
 
 // Store implements store.Store.
@@ -90,7 +89,7 @@ func connect(path, options string) (*sql.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	return sql.OpenDB(frequency.Connector{Connector: connector}), nil
+	return sql.OpenDB(connector), nil
 }
 
 // ID identifies this database. A store that was deleted or rebuilt has a new one.

@@ -13,10 +13,8 @@ import (
 type tally struct {
 	clauses  int
 	sessions map[int64]*sessionScores
-	// rarities has the weight of each clause, which is known only after its turns have been counted.
+	// rarities has the weight of each clause.
 	rarities []float64
-	// last is the session of the last turn, and most often that of the next.
-	last *sessionScores
 }
 
 // sessionScores is what one session's turns scored.
@@ -24,9 +22,10 @@ type sessionScores struct {
 	pk int64
 	// clauses has bit i set if the session has clause i.
 	clauses uint64
-	scores  []turnScore
-	grade   int
-	end     int64
+	// scores is sorted byTurn.
+	scores []turnScore
+	grade  int
+	end    int64
 }
 
 type turnScore struct {
@@ -35,38 +34,69 @@ type turnScore struct {
 	score  float64
 }
 
-// add records that a turn has a clause, with a positive score. The clause after the last is the query's Whole.
-func (t *tally) add(turn int64, clause int, score float64) {
-	if pk := turn >> sessionShift; t.last == nil || t.last.pk != pk {
-		if t.last = t.sessions[pk]; t.last == nil {
-			t.last = &sessionScores{pk: pk, scores: make([]turnScore, 0, 8)}
-			t.sessions[pk] = t.last
+// addClause records the turns, in order, that have the next clause. The clause after the last is the query's Whole.
+func (t *tally) addClause(turns []int64, rarity, strength float64) {
+	clause := len(t.rarities)
+	t.rarities = append(t.rarities, rarity)
+	var s *sessionScores
+	for _, turn := range turns {
+		if pk := turn >> sessionShift; s == nil || s.pk != pk {
+			if s = t.sessions[pk]; s == nil {
+				s = &sessionScores{pk: pk, scores: make([]turnScore, 0, 8)}
+				t.sessions[pk] = s
+			}
 		}
+		if clause < t.clauses {
+			s.clauses |= 1 << clause
+		}
+		s.scores = append(s.scores, turnScore{turn, clause, rarity * strength})
 	}
-	if clause < t.clauses {
-		t.last.clauses |= 1 << clause
-	}
-	t.last.scores = append(t.last.scores, turnScore{turn, clause, score})
 }
 
-// rank orders some of the sessions, once every score is in. It keeps only those with every clause, unless there is none.
-func (t *tally) rank(sessions []*sessionScores) (ranked []*sessionScores, partial bool) {
-	lacking := func(s *sessionScores) bool { return bits.OnesCount64(s.clauses) < t.clauses }
-	ranked = slices.DeleteFunc(sessions, func(s *sessionScores) bool { return s.clauses == 0 })
-	if complete := slices.DeleteFunc(slices.Clone(ranked), lacking); len(complete) > 0 {
-		ranked = complete
+// sortMatches must follow the last addClause.
+func (t *tally) sortMatches() {
+	for _, s := range t.sessions {
+		slices.SortFunc(s.scores, byTurn)
 	}
-	for _, s := range ranked {
-		for i := range s.scores {
-			s.scores[i].score *= t.rarities[s.scores[i].clause]
+}
+
+// setStrength changes the strength of a match. It ignores one that was never added.
+func (t *tally) setStrength(turn int64, clause int, strength float64) {
+	if s := t.sessions[turn>>sessionShift]; s != nil {
+		if i, found := slices.BinarySearchFunc(s.scores, turnScore{turn: turn, clause: clause}, byTurn); found {
+			s.scores[i].score = t.rarities[clause] * strength
 		}
+	}
+}
+
+func byTurn(a, b turnScore) int { return cmp.Or(cmp.Compare(a.turn, b.turn), a.clause-b.clause) }
+
+// qualifying returns those of some sessions that have every clause or, if there is none, any clause.
+func (t *tally) qualifying(sessions []*sessionScores) (kept []*sessionScores, partial bool) {
+	lacking := func(s *sessionScores) bool { return bits.OnesCount64(s.clauses) < t.clauses }
+	kept = slices.DeleteFunc(sessions, func(s *sessionScores) bool { return s.clauses == 0 })
+	if complete := slices.DeleteFunc(slices.Clone(kept), lacking); len(complete) > 0 {
+		kept = complete
+	}
+	return kept, len(kept) > 0 && lacking(kept[0])
+}
+
+func countMatches(sessions []*sessionScores) (n int) {
+	for _, s := range sessions {
+		n += len(s.scores)
+	}
+	return n
+}
+
+// sortByScore puts the sessions with more clauses first, and among equals those that score more.
+func sortByScore(sessions []*sessionScores) {
+	for _, s := range sessions {
 		// Scores within about 5% count as a tie, which the more recent session wins.
 		s.grade = int(math.Floor(20 * math.Log(s.score()+math.SmallestNonzeroFloat32)))
 	}
-	slices.SortFunc(ranked, func(a, b *sessionScores) int {
+	slices.SortFunc(sessions, func(a, b *sessionScores) int {
 		return cmp.Or(bits.OnesCount64(b.clauses)-bits.OnesCount64(a.clauses), b.grade-a.grade, cmp.Compare(b.end, a.end), cmp.Compare(a.pk, b.pk))
 	})
-	return ranked, len(ranked) > 0 && lacking(ranked[0])
 }
 
 // score favours words that are together in one turn over words spread through the session, and a
@@ -107,7 +137,6 @@ func (s *sessionScores) turns() []int64 {
 }
 
 func (s *sessionScores) eachTurn(visit func(turn int64, clauses uint64, score float64)) {
-	slices.SortFunc(s.scores, func(a, b turnScore) int { return cmp.Or(cmp.Compare(a.turn, b.turn), a.clause-b.clause) })
 	var clauses uint64
 	var score float64
 	for i, ts := range s.scores {
