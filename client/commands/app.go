@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"os"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -96,14 +94,6 @@ func (a *app) laptopOptions() (laptop.Options, error) {
 	return o, err
 }
 
-// tuneCollector suits the garbage collector to a short run that reads a lot and keeps little.
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(300)
-		debug.SetMemoryLimit(74 << 20)
-	}
-}
-
 // laptop opens the local store as it is.
 func (a *app) laptop(ctx context.Context) (*laptop.Laptop, error) {
 	if a.opened != nil {
@@ -111,7 +101,6 @@ func (a *app) laptop(ctx context.Context) (*laptop.Laptop, error) {
 	}
 	o, err := a.laptopOptions()
 	if err == nil {
-		tuneCollector()
 		a.opened, err = laptop.Open(ctx, o)
 	}
 	return a.opened, err

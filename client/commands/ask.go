@@ -36,7 +36,6 @@ func (a *app) askCommand() *cobra.Command {
 			return err
 		}
 		a.showDownloads()
-		relaxCollector()
 		r.Question, r.Scope = strings.Join(words, " "), scope.value
 		answer, err := chroniclev1.NewAskServiceClient(history).Ask(cmd.Context(), r)
 		if err != nil {
@@ -70,7 +69,6 @@ func (a *app) embed(ctx context.Context) error {
 		history = a.opened.Local()
 	}
 	a.showDownloads()
-	relaxCollector()
 	for {
 		done, err := chroniclev1.NewRetrievalServiceClient(history).EmbedTurns(ctx, &chroniclev1.EmbedTurnsRequest{})
 		if err != nil {

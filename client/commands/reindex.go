@@ -35,7 +35,6 @@ func (a *app) reindexCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		tuneCollector()
 		r.Paths = paths
 		var done laptop.Reindexed
 		if a.opened, done, err = laptop.Reindex(cmd.Context(), o, r); err != nil {

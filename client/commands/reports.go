@@ -2,9 +2,6 @@ package commands
 
 import (
 	"context"
-	"math"
-	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -23,15 +20,5 @@ func (a *app) insights(ctx context.Context) (chroniclev1.InsightsServiceClient, 
 	if err != nil {
 		return nil, err
 	}
-	relaxCollector()
 	return chroniclev1.NewInsightsServiceClient(history), nil
-}
-
-// relaxCollector undoes tuneCollector. Most reports hold all their turns at once, and over a long period
-// the import's memory limit would keep the collector running.
-func relaxCollector() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(100)
-		debug.SetMemoryLimit(math.MaxInt64)
-	}
 }

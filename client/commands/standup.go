@@ -68,7 +68,6 @@ func (a *app) standup(ctx context.Context, r *chroniclev1.GetStandupRequest, pol
 	if err != nil {
 		return nil, err
 	}
-	relaxCollector()
 	return a.standupFrom(ctx, history, r, polish)
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"runtime"
+	"runtime/debug"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -16,6 +17,12 @@ import (
 
 // mostReaders bounds memory on a machine with many cores. The store's one writer is the limit long before.
 const mostReaders = 4
+
+// batchBytes is the size at which a batch is sent. On its way to the store, a batch takes about fifteen times that in memory.
+const batchBytes = 512 << 10
+
+// importGCPercent keeps an import's memory low. An import makes a lot of garbage and keeps little, so collecting more often is cheap.
+const importGCPercent = 50
 
 // A run reads logs side by side. The reader that fills a batch sends it, while the others go on.
 type run struct {
@@ -42,6 +49,9 @@ func newRun(x *Indexer, m *manifest, progress func(done, total int)) *run {
 }
 
 func (r *run) importAll(ctx context.Context, jobs []job) error {
+	usual := debug.SetGCPercent(importGCPercent)
+	defer debug.SetGCPercent(usual)
+
 	r.total = len(jobs)
 	if err := r.pass(ctx, jobs, min(runtime.GOMAXPROCS(0), mostReaders)); err != nil {
 		return err
@@ -94,7 +104,7 @@ func (r *run) add(ctx context.Context, from *reading, upload *chroniclev1.Upload
 	var full batch
 	from.waiting++
 	r.batch = batch{append(r.batch.uploads, upload), append(r.batch.from, from), r.batch.size + size}
-	if r.batch.size >= limits.PageBytes || len(r.batch.uploads) == limits.BatchUploads {
+	if r.batch.size >= batchBytes || len(r.batch.uploads) == limits.BatchUploads {
 		full, r.batch = r.batch, batch{}
 	}
 	r.mu.Unlock()

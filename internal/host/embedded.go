@@ -68,11 +68,10 @@ func (n *node) embed(store *search.SQLite) (*Embedded, error) {
 	n.search, n.closers = store.Service, append(n.closers, store)
 	n.guard = auth.Guard{Verifier: auth.Local{}, IngestCredential: n.ingestCredential()}
 
-	var handover rpc.Handover
-	listener, conn, err := rpc.InMemory(handover.DialOption())
+	listener, conn, err := rpc.InMemory()
 	if err == nil {
 		n.closers, n.services = append(n.closers, conn), router{Ingest: conn, Search: conn, Insights: conn}
-		n.newServer(grpc.WaitForHandlers(true), handover.ServerOption())
+		n.newServer(grpc.WaitForHandlers(true))
 		err = n.register()
 	}
 	if err != nil {

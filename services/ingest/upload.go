@@ -33,7 +33,7 @@ func (s *Service) UploadSessions(ctx context.Context, request *chroniclev1.Uploa
 			return nil, err
 		}
 	}
-	stored, err := s.store.PutCopies(s.asIngest(ctx), put, rpc.GiveAway{})
+	stored, err := s.store.PutCopies(s.asIngest(ctx), put)
 	if err != nil {
 		return nil, err
 	}
