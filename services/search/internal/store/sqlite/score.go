@@ -3,6 +3,7 @@ package sqlite
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/chronicle/chronicle/services/search/internal/index/document"
 	"github.com/chronicle/chronicle/services/search/internal/index/query"
@@ -59,6 +60,9 @@ func (t *txn) measure(scores *tally, clauses []query.Clause, sessions []*session
 	}
 	statement := `SELECT rowid, ` + strengthSQL + ` FROM turn_index WHERE turn_index MATCH ? AND rowid >> 32 IN (SELECT value FROM json_each(?))`
 	for i, clause := range clauses {
+		if !slices.ContainsFunc(sessions, func(s *sessionScores) bool { return s.has(i) }) {
+			continue
+		}
 		var id int64
 		var strength float64
 		err := t.each(statement, []any{expression(clause), list(pks)}, []any{&id, &strength}, func() error {

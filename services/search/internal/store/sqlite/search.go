@@ -55,7 +55,7 @@ func (t *txn) rank(q query.Query, f store.Filter) (ranked []*sessionScores, part
 	}
 	best := ranked
 	if len(ranked) > measuredSessions && countMatches(ranked) > measuredMatches {
-		if err := t.estimate(scores, clauses); err != nil {
+		if err := t.estimate(scores, q.Clauses); err != nil {
 			return nil, false, err
 		}
 		sortByScore(ranked)

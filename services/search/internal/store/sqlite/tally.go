@@ -99,6 +99,10 @@ func sortByScore(sessions []*sessionScores) {
 	})
 }
 
+func (s *sessionScores) has(clause int) bool {
+	return slices.ContainsFunc(s.scores, func(match turnScore) bool { return match.clause == clause })
+}
+
 // score favours words that are together in one turn over words spread through the session, and a
 // session that keeps coming back to them over one that mentions them once.
 func (s *sessionScores) score() float64 {
