@@ -15,11 +15,18 @@ import (
 //go:embed schema.sql
 var schema string
 
-// migrations takes a database from each format version to the next. Only ever append to it.
-var migrations = []string{schema, spansSchema, vectorsSchema, meterSchema, mergeAgain}
+// oldestFormat is the first format that was released.
+const oldestFormat = 4
 
-// mergeAgain has every session merged from its copies again, which brings back the turns that only a second machine had.
-const mergeAgain = `UPDATE meta SET value = 0 WHERE key = 'analyzer'`
+// upgrades takes a database from each format to the next, starting at oldestFormat. Only ever append to it.
+var upgrades = [...]string{
+	// To 5. With no analyzer's version, prepare merges every session from its copies again. That brings
+	// back the turns that only a second machine had.
+	`UPDATE meta SET value = 0 WHERE key = 'analyzer'`,
+}
+
+// currentFormat is the format that schema.sql creates.
+const currentFormat = oldestFormat + len(upgrades)
 
 // prepare brings the format, the index and the tombstones up to date. When they are, it writes nothing.
 func (s *Store) prepare(ctx context.Context) error {
@@ -54,22 +61,29 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err := s.reader.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version); err != nil {
 		return err
 	}
+	var steps []string
 	switch {
-	case version == len(migrations):
+	case version == currentFormat:
 		return nil
-	case version > len(migrations) || version < 0:
-		return fmt.Errorf("the store has format %d and this release reads up to %d; upgrade Chronicle", version, len(migrations))
+	case version > currentFormat:
+		return fmt.Errorf("the store has format %d and this release reads up to %d; upgrade Chronicle", version, currentFormat)
+	case version == 0:
+		steps = []string{schema}
+	case version < oldestFormat:
+		return fmt.Errorf("the store has format %d, which no release wrote; move it away, and the logs will be read again", version)
+	default:
+		steps = upgrades[version-oldestFormat:]
 	}
 	if _, err := s.writer.ExecContext(ctx, "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL"); err != nil {
 		return err
 	}
 	return transact(ctx, s.writer, func(t *txn) error {
-		for _, migration := range migrations[version:] {
-			if _, err := t.tx.ExecContext(ctx, migration); err != nil {
+		for _, step := range steps {
+			if _, err := t.tx.ExecContext(ctx, step); err != nil {
 				return err
 			}
 		}
-		if err := t.exec(fmt.Sprint("PRAGMA user_version = ", len(migrations))); err != nil {
+		if err := t.exec(fmt.Sprint("PRAGMA user_version = ", currentFormat)); err != nil {
 			return err
 		}
 		return t.exec(`INSERT OR IGNORE INTO meta VALUES ('id', ?), ('analyzer', ?), ('journal_size', 0)`, rand.Text(), analysis.Version)

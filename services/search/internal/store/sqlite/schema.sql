@@ -1,3 +1,5 @@
+-- The current format. A change here needs a step in upgrades, in migrate.go.
+
 CREATE TABLE meta (
   key   TEXT PRIMARY KEY,
   value ANY
@@ -10,7 +12,7 @@ CREATE TABLE sessions (
   id             TEXT NOT NULL,
   visible        INTEGER NOT NULL DEFAULT 0,
   agent          TEXT,
-  home           TEXT NOT NULL DEFAULT '',
+  home           TEXT NOT NULL DEFAULT '', -- the head's sole_repository
   end_time       INTEGER,
   digest         INTEGER,
   filter_version TEXT, -- NULL if there are no copies
@@ -42,7 +44,8 @@ CREATE TABLE turns (
   repository     TEXT, -- in lower case, after a slash
   branch         TEXT,
   filter_version TEXT,
-  body           BLOB  -- a chronicle.v1.Turn
+  body           BLOB, -- a chronicle.v1.Turn
+  meter          TEXT  -- its usage as JSON, since rows of their own would slow every import down
 ) STRICT;
 
 -- Terms arrive analysed and separated by spaces, which is all that this tokenizer splits them on.
@@ -74,3 +77,34 @@ CREATE TABLE record_tags (
 ) STRICT, WITHOUT ROWID;
 
 CREATE INDEX record_tags_by_record ON record_tags (pk);
+
+-- OpenTelemetry spans, from which sessions are built.
+CREATE TABLE spans (
+  owner          TEXT NOT NULL,
+  trace          TEXT NOT NULL,
+  span           TEXT NOT NULL,
+  session        TEXT NOT NULL,
+  end_time       INTEGER NOT NULL,
+  filter_version TEXT NOT NULL,
+  body           BLOB NOT NULL, -- a chronicle.v1.Span
+  UNIQUE (trace, span, owner)
+) STRICT;
+
+CREATE INDEX spans_by_session ON spans (session, owner, trace);
+CREATE INDEX spans_by_end ON spans (end_time);
+CREATE INDEX spans_by_filter ON spans (filter_version);
+
+-- A turn's quantised vectors, under its id. They are kept apart so that reading them all reads no text.
+CREATE TABLE vectors (
+  id    INTEGER PRIMARY KEY,
+  model TEXT,
+  time  INTEGER,
+  mark  INTEGER, -- the turn's store.Placed.Checksum
+  data  BLOB
+) STRICT;
+
+CREATE INDEX vectors_by_model ON vectors (model, id, mark);
+
+CREATE TRIGGER vectors_go_with_turns AFTER DELETE ON turns BEGIN
+  DELETE FROM vectors WHERE id = old.id;
+END;

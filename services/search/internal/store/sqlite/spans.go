@@ -3,7 +3,6 @@ package sqlite
 import (
 	"context"
 	"database/sql"
-	_ "embed"
 	"fmt"
 
 	"google.golang.org/protobuf/proto"
@@ -11,9 +10,6 @@ import (
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
-
-//go:embed spans.sql
-var spansSchema string
 
 const (
 	putSpan = `INSERT INTO spans VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)

@@ -114,13 +114,15 @@ func TestOpenSideBySide(t *testing.T) {
 	assert.Equal(t, ids[0], ids[7])
 }
 
-func TestNewerFormatIsRefused(t *testing.T) {
-	path := newPath(t)
-	_, err := open(t, path).writer.Exec("PRAGMA user_version = 99")
-	require.NoError(t, err)
-	_, err = Open(t.Context(), path)
-	require.ErrorContains(t, err, "upgrade Chronicle")
-	assert.NotErrorIs(t, err, store.ErrCorrupt)
+func TestAnUnknownFormatIsRefused(t *testing.T) {
+	for format, refusal := range map[int]string{currentFormat + 1: "upgrade Chronicle", oldestFormat - 1: "no release wrote"} {
+		path := newPath(t)
+		_, err := open(t, path).writer.Exec(fmt.Sprint("PRAGMA user_version = ", format))
+		require.NoError(t, err)
+		_, err = Open(t.Context(), path)
+		require.ErrorContains(t, err, refusal)
+		assert.NotErrorIs(t, err, store.ErrCorrupt)
+	}
 }
 
 func TestAnotherAnalyzerVersionRebuildsTheIndex(t *testing.T) {

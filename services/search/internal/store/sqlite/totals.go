@@ -12,10 +12,6 @@ import (
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 
-// meterSchema keeps a turn's lines in a column of JSON, since rows of their own would slow every
-// import down. Resetting the analyzer's version has the turns that are there written again.
-const meterSchema = `ALTER TABLE turns ADD COLUMN meter TEXT; UPDATE meta SET value = 0 WHERE key = 'analyzer'`
-
 // meterOf returns a list with [week, model, terms, size, figures] for each of a row's lines.
 func meterOf(row *store.Row) string {
 	lines, week := row.Meter()

@@ -2,13 +2,9 @@ package sqlite
 
 import (
 	"context"
-	_ "embed"
 
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
-
-//go:embed vectors.sql
-var vectorsSchema string
 
 // ofSession is the condition that vectors v belong to session s.
 const ofSession = "v.id >= s.pk << 32 AND v.id < (s.pk + 1) << 32"
