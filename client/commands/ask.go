@@ -24,7 +24,7 @@ func (a *app) askCommand() *cobra.Command {
 			"  chronicle ask --scope org 'Has anyone hit \"connection slots are reserved\", and what fixed it?'",
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	a.filterFlags(cmd, filter{&r.Since, &r.Until, &r.Tz, &r.Repo, &r.Branch, &r.Agent})
+	a.filterFlags(cmd, r)
 	scope := choiceFlag(cmd, "scope", "also use what is shared with your teams, or with everyone", "personal", "team", "org")
 	cmd.Flags().Int32VarP(&r.Limit, "limit", "n", 5, "cite at most this `many` sessions")
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {

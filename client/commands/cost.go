@@ -25,7 +25,7 @@ func (a *app) costCommand() *cobra.Command {
 	cmd.Flags().StringVar(&r.Pr, "pr", "", "only the work on this pull `request`, over 180 days: 482 or acme/shop#482")
 	cmd.Flags().Int32VarP(&r.Limit, "limit", "n", 0, "show at most this `many` rows")
 	format := choiceFlag(cmd, "format", "how to write it", "text", "csv")
-	a.filterFlags(cmd, filter{&r.Since, &r.Until, &r.Tz, &r.Repo, &r.Branch, &r.Agent})
+	a.filterFlags(cmd, r)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if r.GetPr() != "" && !cmd.Flags().Changed("by") {
 			r.By = "session"

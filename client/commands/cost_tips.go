@@ -15,7 +15,7 @@ func (a *app) costTipsCommand() *cobra.Command {
 		Example: "  chronicle cost-tips\n  chronicle cost-tips --since 7d --agent copilot-cli",
 	}
 	cmd.Flags().Int32VarP(&r.Limit, "limit", "n", 5, "show at most this `many`")
-	a.filterFlags(cmd, filter{&r.Since, &r.Until, &r.Tz, &r.Repo, &r.Branch, &r.Agent})
+	a.filterFlags(cmd, r)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		insights, err := a.insights(cmd.Context())
 		if err != nil {

@@ -25,7 +25,7 @@ func (a *app) exportCommand() *cobra.Command {
 		Example:           "  chronicle export --output backup.jsonl\n  chronicle export 7a2f9870 --format markdown",
 		ValidArgsFunction: a.completeSession,
 	}
-	a.filterFlags(cmd, filter{&r.Since, &r.Until, &r.Tz, &r.Repo, &r.Branch, &r.Agent})
+	a.filterFlags(cmd, r)
 	format := choiceFlag(cmd, "format", "how to write them", "jsonl", "markdown")
 	path := cmd.Flags().StringP("output", "o", "", "write to this new `file`, readable by you only")
 	cmd.RunE = func(cmd *cobra.Command, ids []string) (err error) {

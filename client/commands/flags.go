@@ -11,6 +11,7 @@ import (
 
 	"github.com/chronicle/chronicle/internal/period"
 	"github.com/chronicle/chronicle/internal/present/render"
+	"github.com/chronicle/chronicle/internal/session/filter"
 )
 
 // queryFlags adds the flags of every command that reads the history.
@@ -28,31 +29,21 @@ func (a *app) localFlag(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&a.local, "local", false, "use only this machine, and send nothing")
 }
 
-// A filter points at the fields of a request that the shared flags set. A nil one gets no flag.
-type filter struct {
-	since, until, tz, repo, branch, agent *string
-}
-
-// filterFlags is like queryFlags for a request with filters. The zone is filled in before the command runs.
-func (a *app) filterFlags(cmd *cobra.Command, f filter) {
+// filterFlags is like queryFlags for a request with a filter, which is filled in before the command runs.
+func (a *app) filterFlags(cmd *cobra.Command, request filter.Request) {
+	var f filter.Fields
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	for _, flag := range []struct {
-		value       *string
-		name, usage string
-	}{
-		{f.since, "since", "from this `time`: 2026-03-01, friday, yesterday, 36h, 7d or RFC 3339"},
-		{f.until, "until", "up to this `time`, in the same spellings"},
-		{f.repo, "repo", "only this `repository`: acme/shop, or just shop"},
-		{f.branch, "branch", "only this `branch`"},
-		{f.agent, "agent", "only this `agent`, such as copilot-cli or vscode"},
-	} {
-		if flag.value != nil {
-			flags.StringVar(flag.value, flag.name, "", flag.usage)
-		}
-	}
+	flags.StringVar(&f.Since, "since", "", "from this `time`: 2026-03-01, friday, yesterday, 36h, 7d or RFC 3339")
+	flags.StringVar(&f.Until, "until", "", "up to this `time`, in the same spellings")
+	flags.StringVar(&f.Repo, "repo", "", "only this `repository`: acme/shop, or just shop")
+	flags.StringVar(&f.Branch, "branch", "", "only this `branch`")
+	flags.StringVar(&f.Agent, "agent", "", "only this `agent`, such as copilot-cli or vscode")
 	a.queryFlags(cmd)
-	cmd.PreRun = func(*cobra.Command, []string) { *f.tz = a.timeZone() }
+	cmd.PreRun = func(*cobra.Command, []string) {
+		f.Tz = a.timeZone()
+		filter.Apply(f, request)
+	}
 }
 
 // timeZone names the asker's zone, so that a server resolves their days as they would.

@@ -26,7 +26,7 @@ func (a *app) improveCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&apply, "apply", false, "add the lines to the file")
 	cmd.Flags().StringVar(&file, "file", "", "the instructions' `path` within the repository (default: the one that exists)")
-	a.filterFlags(cmd, filter{&r.Since, &r.Until, &r.Tz, &r.Repo, &r.Branch, &r.Agent})
+	a.filterFlags(cmd, r)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		repository, root, err := improveTarget(r.GetRepo(), apply)
 		if err != nil {

@@ -19,7 +19,7 @@ func (a *app) searchCommand() *cobra.Command {
 			"  chronicle search ledger/round.go\n  chronicle search 'PR 482'\n  chronicle search flaky checkout --scope org",
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	a.filterFlags(cmd, filter{&r.Since, &r.Until, &r.Tz, &r.Repo, &r.Branch, &r.Agent})
+	a.filterFlags(cmd, r)
 	pageFlags(cmd, &r.Limit, &r.PageToken, 10)
 	scope := choiceFlag(cmd, "scope", "also search what is shared with your teams, or with everyone", "personal", "team", "org")
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {

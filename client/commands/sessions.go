@@ -10,7 +10,7 @@ import (
 func (a *app) sessionsCommand() *cobra.Command {
 	r := &chroniclev1.ListSessionsRequest{}
 	cmd := &cobra.Command{Use: "sessions", Aliases: []string{"ls"}, Short: "List sessions, the latest first", Args: cobra.NoArgs}
-	a.filterFlags(cmd, filter{&r.Since, &r.Until, &r.Tz, &r.Repo, &r.Branch, &r.Agent})
+	a.filterFlags(cmd, r)
 	pageFlags(cmd, &r.Limit, &r.PageToken, 20)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		history, err := a.history(cmd.Context())

@@ -10,7 +10,6 @@ import (
 	"github.com/chronicle/chronicle/client/laptop"
 	"github.com/chronicle/chronicle/client/sync"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/period"
 	"github.com/chronicle/chronicle/internal/present/render"
 )
 
@@ -22,7 +21,7 @@ func (a *app) standupCommand() *cobra.Command {
 			"With a GitHub token (GH_TOKEN, or gh's own), pull requests are looked up; without one, it goes by the logs.",
 		Example: "  chronicle standup\n  chronicle standup --since friday --format slack\n  chronicle standup --scope team",
 	}
-	a.filterFlags(cmd, filter{&r.Since, &r.Until, &r.Tz, &r.Repo, &r.Branch, &r.Agent})
+	a.filterFlags(cmd, r)
 	format := choiceFlag(cmd, "format", "how to write it", "text", "markdown", "slack")
 	polish := cmd.Flags().Bool("polish", false, "have the chat model reword the summaries")
 	scope := choiceFlag(cmd, "scope", "your own work, or only what is shared with your teams or with everyone", "personal", "team", "org")
@@ -58,11 +57,8 @@ func (a *app) standup(ctx context.Context, r *chroniclev1.GetStandupRequest, pol
 	if err != nil {
 		return nil, err
 	}
-	if window, err := period.Parse(r, a.now()); err == nil && !a.local {
-		since := window.OrLast(24*time.Hour, a.now()).Since.Format(time.RFC3339)
-		l.LookUpPullRequests(ctx, &chroniclev1.ListSessionsRequest{
-			Since: since, Until: r.GetUntil(), Tz: r.GetTz(), Repo: r.GetRepo(), Branch: r.GetBranch(), Agent: r.GetAgent(), Limit: 200,
-		})
+	if !a.local {
+		l.LookUpForStandup(ctx, r)
 	}
 	history, err := l.History(ctx)
 	if err != nil {

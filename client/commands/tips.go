@@ -15,7 +15,7 @@ func (a *app) tipsCommand() *cobra.Command {
 		Example: "  chronicle tips\n  chronicle tips --since 30d --repo shop --limit 10",
 	}
 	cmd.Flags().Int32VarP(&r.Limit, "limit", "n", 5, "show at most this `many`")
-	a.filterFlags(cmd, filter{&r.Since, &r.Until, &r.Tz, &r.Repo, &r.Branch, &r.Agent})
+	a.filterFlags(cmd, r)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		insights, err := a.insights(cmd.Context())
 		if err != nil {

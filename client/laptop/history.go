@@ -13,6 +13,7 @@ import (
 
 	"github.com/chronicle/chronicle/client/sync"
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/session/filter"
 )
 
 // History returns where to send queries: the account, once what is pending has been pushed to it,
@@ -72,36 +73,25 @@ func (a *account) Invoke(ctx context.Context, method string, request, reply any,
 			return nil
 		}
 	case err == nil:
-		if f, ok := request.(filtered); ok {
+		if f, ok := request.(filter.Request); ok {
 			a.noted.Do(func() { a.noteKept(ctx, f, reply) })
 		}
 	}
 	return err
 }
 
-type filtered interface {
-	GetSince() string
-	GetUntil() string
-	GetTz() string
-	GetRepo() string
-	GetBranch() string
-	GetAgent() string
-}
-
 // noteKept warns if sessions that the account lacks fall within a query.
-func (a *account) noteKept(ctx context.Context, f filtered, reply any) {
+func (a *account) noteKept(ctx context.Context, f filter.Request, reply any) {
 	search := chroniclev1.NewSearchServiceClient(a.laptop.Local())
 	var sessions []*chroniclev1.Session
 	// The warning is a courtesy, so a failure to work it out is not one of the query.
 	if query, ok := f.(*chroniclev1.SearchRequest); ok {
-		found, _ := search.Search(ctx, &chroniclev1.SearchRequest{
-			Query: query.GetQuery(), Since: f.GetSince(), Until: f.GetUntil(), Tz: f.GetTz(), Repo: f.GetRepo(), Branch: f.GetBranch(), Agent: f.GetAgent(), Limit: 100,
-		})
+		found, _ := search.Search(ctx, filter.Apply(filter.Of(f), &chroniclev1.SearchRequest{Query: query.GetQuery(), Limit: 100}))
 		for _, hit := range found.GetHits() {
 			sessions = append(sessions, hit.GetSession())
 		}
 	} else {
-		request := &chroniclev1.ListSessionsRequest{Since: f.GetSince(), Until: f.GetUntil(), Tz: f.GetTz(), Repo: f.GetRepo(), Branch: f.GetBranch(), Agent: f.GetAgent(), Limit: 1000}
+		request := filter.Apply(filter.Of(f), &chroniclev1.ListSessionsRequest{Limit: 1000})
 		if report, ok := reply.(interface{ GetPeriod() *chroniclev1.Period }); ok && report.GetPeriod().GetStartTime() != nil {
 			request.Since = report.GetPeriod().GetStartTime().AsTime().Format(time.RFC3339)
 		}

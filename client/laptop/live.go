@@ -11,6 +11,7 @@ import (
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/period"
 	"github.com/chronicle/chronicle/internal/present/notice"
+	"github.com/chronicle/chronicle/internal/session/filter"
 )
 
 // Live is History for a front end that stays up. It keeps the store fresh in the background until
@@ -54,7 +55,7 @@ func (v *live) Invoke(ctx context.Context, method string, request, reply any, op
 	case *chroniclev1.DeleteSessionRequest:
 		return l.Delete(ctx, r)
 	case *chroniclev1.GetStandupRequest:
-		l.lookUpForStandup(ctx, r)
+		l.LookUpForStandup(ctx, r)
 	}
 	history, err := l.History(ctx)
 	if err != nil {
@@ -63,11 +64,11 @@ func (v *live) Invoke(ctx context.Context, method string, request, reply any, op
 	return history.Invoke(ctx, method, request, reply, options...)
 }
 
-func (l *Laptop) lookUpForStandup(ctx context.Context, r *chroniclev1.GetStandupRequest) {
+// LookUpForStandup brings up to date the pull requests that a standup may name.
+func (l *Laptop) LookUpForStandup(ctx context.Context, r *chroniclev1.GetStandupRequest) {
 	if window, err := period.Parse(r, l.Now()); err == nil {
-		l.LookUpPullRequests(ctx, &chroniclev1.ListSessionsRequest{
-			Since: window.OrLast(24*time.Hour, l.Now()).Since.Format(time.RFC3339), Until: r.GetUntil(), Tz: r.GetTz(),
-			Repo: r.GetRepo(), Branch: r.GetBranch(), Agent: r.GetAgent(), Limit: 200,
-		})
+		f := filter.Of(r)
+		f.Since = window.OrLast(24*time.Hour, l.Now()).Since.Format(time.RFC3339)
+		l.LookUpPullRequests(ctx, filter.Apply(f, &chroniclev1.ListSessionsRequest{Limit: 200}))
 	}
 }

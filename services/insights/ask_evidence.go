@@ -11,6 +11,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/session/filter"
 	"github.com/chronicle/chronicle/internal/session/limits"
 	"github.com/chronicle/chronicle/internal/session/refs"
 	"github.com/chronicle/chronicle/services/insights/internal/history"
@@ -29,13 +30,17 @@ const (
 	keptResponse = 400
 )
 
+// fields returns the filter that the question and its request add up to.
+func (in *inquiry) fields() filter.Fields {
+	return filter.Fields{Since: instant(in.Since), Until: instant(in.Until), Repo: in.Repository, Branch: in.Branch, Agent: in.Agent}
+}
+
 // related finds the sessions about the topic, and notes what that had to do without.
 func (in *inquiry) related(ctx context.Context) ([]*chroniclev1.Finding, error) {
 	topic, keywords := in.Gist()
-	request := &chroniclev1.RetrieveRequest{
-		Topic: limits.Cut(topic, question.Longest), Keywords: limits.Cut(keywords, question.Longest), Since: instant(in.Since), Until: instant(in.Until),
-		Repo: in.Repository, Branch: in.Branch, Agent: in.Agent, Scope: in.scope, Limit: int32(in.Limit),
-	}
+	request := filter.Apply(in.fields(), &chroniclev1.RetrieveRequest{
+		Topic: limits.Cut(topic, question.Longest), Keywords: limits.Cut(keywords, question.Longest), Scope: in.scope, Limit: int32(in.Limit),
+	})
 	if in.Intent != question.Related {
 		request.Limit = mostTopicSessions
 	}
@@ -81,9 +86,7 @@ func (in *inquiry) exactTurns(ctx context.Context) (h history.History, err error
 	case in.File != "" || in.Ref != nil:
 		return in.turnsWithThing(ctx)
 	case in.Intent == question.Last:
-		latest, err := in.search.ListSessions(ctx, &chroniclev1.ListSessionsRequest{
-			Since: instant(in.Since), Until: instant(in.Until), Repo: in.Repository, Branch: in.Branch, Agent: in.Agent, Scope: in.scope, Limit: defaultSources,
-		})
+		latest, err := in.search.ListSessions(ctx, filter.Apply(in.fields(), &chroniclev1.ListSessionsRequest{Scope: in.scope, Limit: defaultSources}))
 		for _, session := range latest.GetSessions() {
 			if h, err = in.appendSession(ctx, h, session, in.passes); err != nil {
 				break
@@ -91,7 +94,7 @@ func (in *inquiry) exactTurns(ctx context.Context) (h history.History, err error
 		}
 		return h, err
 	}
-	request := &chroniclev1.ListTurnsRequest{Since: instant(in.Since), Until: instant(in.Until), Repo: in.Repository, Branch: in.Branch, Agent: in.Agent, Scope: in.scope}
+	request := filter.Apply(in.fields(), &chroniclev1.ListTurnsRequest{Scope: in.scope})
 	for more, bytes := true, 0; more; more = request.GetPageToken() != "" {
 		page, err := in.search.ListTurns(ctx, request)
 		if err != nil {
@@ -114,9 +117,7 @@ func (in *inquiry) exactTurns(ctx context.Context) (h history.History, err error
 
 // turnsWithThing lets a search narrow the sessions down, and then holds their turns to the facts.
 func (in *inquiry) turnsWithThing(ctx context.Context) (h history.History, err error) {
-	request := &chroniclev1.SearchRequest{
-		Query: in.File, Since: instant(in.Since), Until: instant(in.Until), Repo: in.Repository, Branch: in.Branch, Agent: in.Agent, Scope: in.scope, Limit: 100,
-	}
+	request := filter.Apply(in.fields(), &chroniclev1.SearchRequest{Query: in.File, Scope: in.scope, Limit: 100})
 	if in.Ref.GetKind() == refs.Commit {
 		request.Query = "commit " + in.Ref.GetValue()
 	} else if in.Ref != nil {

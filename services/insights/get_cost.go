@@ -30,8 +30,8 @@ func (s *Service) GetCost(ctx context.Context, request *chroniclev1.GetCostReque
 		return nil, err
 	}
 	s.noteTips(ctx)
-	query := cost.Query{By: by, Zone: w.Zone, Pull: pull, Branch: w.branch}
-	w.branch = "" // the store knows only the branch that a turn recorded, not the one that it worked for
+	query := cost.Query{By: by, Zone: w.Zone, Pull: pull, Branch: w.rest.Branch}
+	w.rest.Branch = "" // the store knows only the branch that a turn recorded, not the one that it worked for
 	response, err := s.cost(ctx, w, query)
 	if err != nil {
 		return nil, err

@@ -15,8 +15,8 @@ func (s *Service) GetCostTips(ctx context.Context, request *chroniclev1.GetCostT
 		return nil, err
 	}
 	s.noteTips(ctx)
-	branch := w.branch
-	w.branch = "" // as in GetCost
+	branch := w.rest.Branch
+	w.rest.Branch = "" // as in GetCost
 	response, err := report(ctx, s, w, recipe[*chroniclev1.GetCostTipsResponse]{
 		variant: branch, sift: history.OnBranch(branch),
 		build: func(h history.History) *chroniclev1.GetCostTipsResponse { return savings.Report(h, s.prices) },

@@ -47,7 +47,7 @@ func report[R proto.Message](ctx context.Context, s *Service, w window, r recipe
 		return r.build(nil), nil
 	}
 	name := string(none.ProtoReflect().Descriptor().Name())
-	key := cache.NewKey(name, s.version, auth.From(ctx), w.repo, w.branch, w.agent, w.scope, r.variant, before.GetTurnCount(), before.GetFingerprint())
+	key := cache.NewKey(name, s.version, auth.From(ctx), w.rest, w.scope, r.variant, before.GetTurnCount(), before.GetFingerprint())
 	encoded, err := s.cache.Get(ctx, key, func() ([]byte, bool, error) {
 		built, turns, err := build(ctx, s, w, before, r)
 		if err != nil {

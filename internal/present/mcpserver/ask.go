@@ -6,6 +6,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/session/filter"
 )
 
 type askArguments struct {
@@ -19,9 +20,7 @@ func (s *server) addAsk() {
 		Name: "ask", Title: "Ask about past work",
 		Description: "Answer a question about the user's past coding-agent sessions, with sources. Unlike search, it goes by meaning.",
 	}, func(ctx context.Context, c *call, in askArguments) error {
-		answer, err := chroniclev1.NewAskServiceClient(s.Services).Ask(ctx, &chroniclev1.AskRequest{
-			Question: in.Question, Scope: in.Scope, Since: in.Since, Until: in.Until, Tz: c.tz, Repo: in.Repo, Branch: in.Branch, Agent: in.Agent,
-		})
+		answer, err := chroniclev1.NewAskServiceClient(s.Services).Ask(ctx, filter.Apply(in.fields(c.tz), &chroniclev1.AskRequest{Question: in.Question, Scope: in.Scope}))
 		if err == nil {
 			c.Answer(answer, in.shared())
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/session/filter"
 )
 
 type costArguments struct {
@@ -21,10 +22,7 @@ func (s *server) addCost() {
 		Name: "cost", Title: "What past sessions cost",
 		Description: "The tokens, AI credits and dollars that the user's sessions cost. The last 30 days by default.",
 	}, func(ctx context.Context, c *call, in costArguments) error {
-		report, err := chroniclev1.NewInsightsServiceClient(s.Services).GetCost(ctx, &chroniclev1.GetCostRequest{
-			By: in.By, Pr: in.PR, Limit: cmp.Or(in.Limit, 31),
-			Since: in.Since, Until: in.Until, Tz: c.tz, Repo: in.Repo, Branch: in.Branch, Agent: in.Agent,
-		})
+		report, err := chroniclev1.NewInsightsServiceClient(s.Services).GetCost(ctx, filter.Apply(in.fields(c.tz), &chroniclev1.GetCostRequest{By: in.By, Pr: in.PR, Limit: cmp.Or(in.Limit, 31)}))
 		switch {
 		case err != nil:
 		case len(report.GetRows()) == 0:

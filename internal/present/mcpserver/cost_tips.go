@@ -6,6 +6,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/session/filter"
 )
 
 func (s *server) addCostTips() {
@@ -13,9 +14,7 @@ func (s *server) addCostTips() {
 		Name: "cost_tips", Title: "Ways to spend less",
 		Description: "What drove the cost of the user's sessions, and what other habits would have saved. The last 30 days by default.",
 	}, func(ctx context.Context, c *call, in tipsArguments) error {
-		tips, err := chroniclev1.NewInsightsServiceClient(s.Services).GetCostTips(ctx, &chroniclev1.GetCostTipsRequest{
-			Limit: in.Limit, Since: in.Since, Until: in.Until, Tz: c.tz, Repo: in.Repo, Branch: in.Branch, Agent: in.Agent,
-		})
+		tips, err := chroniclev1.NewInsightsServiceClient(s.Services).GetCostTips(ctx, filter.Apply(in.fields(c.tz), &chroniclev1.GetCostTipsRequest{Limit: in.Limit}))
 		if err == nil {
 			c.CostTips(tips)
 		}

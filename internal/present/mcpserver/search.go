@@ -8,6 +8,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/session/filter"
 )
 
 type searchArguments struct {
@@ -22,10 +23,7 @@ func (s *server) addSearch() {
 		Name: "search", Title: "Search past sessions",
 		Description: "Find past coding-agent sessions that contain the given words, best first, with snippets and resume commands.",
 	}, func(ctx context.Context, c *call, in searchArguments) error {
-		found, err := chroniclev1.NewSearchServiceClient(s.Services).Search(ctx, &chroniclev1.SearchRequest{
-			Query: in.Query, Scope: in.Scope, Limit: cmp.Or(in.Limit, 5),
-			Since: in.Since, Until: in.Until, Tz: c.tz, Repo: in.Repo, Branch: in.Branch, Agent: in.Agent,
-		})
+		found, err := chroniclev1.NewSearchServiceClient(s.Services).Search(ctx, filter.Apply(in.fields(c.tz), &chroniclev1.SearchRequest{Query: in.Query, Scope: in.Scope, Limit: cmp.Or(in.Limit, 5)}))
 		if err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/session/filter"
 )
 
 func (s *server) addStandup() {
@@ -14,9 +15,7 @@ func (s *server) addStandup() {
 		Name: "standup", Title: "Write a standup",
 		Description: "What the user finished, has in progress and explored, by repository and branch. The last 24 hours by default.",
 	}, func(ctx context.Context, c *call, in Filter) error {
-		standup, err := chroniclev1.NewInsightsServiceClient(s.Services).GetStandup(ctx, &chroniclev1.GetStandupRequest{
-			Since: in.Since, Until: in.Until, Tz: c.tz, Repo: in.Repo, Branch: in.Branch, Agent: in.Agent,
-		})
+		standup, err := chroniclev1.NewInsightsServiceClient(s.Services).GetStandup(ctx, filter.Apply(in.fields(c.tz), &chroniclev1.GetStandupRequest{}))
 		if err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/session/filter"
 )
 
 type tipsArguments struct {
@@ -18,9 +19,7 @@ func (s *server) addTips() {
 		Name: "tips", Title: "Tips from past sessions",
 		Description: "Habits that the user could change to work better with agents, each with its evidence. The last 7 days by default.",
 	}, func(ctx context.Context, c *call, in tipsArguments) error {
-		tips, err := chroniclev1.NewInsightsServiceClient(s.Services).GetTips(ctx, &chroniclev1.GetTipsRequest{
-			Limit: in.Limit, Since: in.Since, Until: in.Until, Tz: c.tz, Repo: in.Repo, Branch: in.Branch, Agent: in.Agent,
-		})
+		tips, err := chroniclev1.NewInsightsServiceClient(s.Services).GetTips(ctx, filter.Apply(in.fields(c.tz), &chroniclev1.GetTipsRequest{Limit: in.Limit}))
 		if err == nil {
 			c.Tips(tips)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/chronicle/chronicle/internal/period"
 	"github.com/chronicle/chronicle/internal/present/notice"
 	"github.com/chronicle/chronicle/internal/present/render"
+	"github.com/chronicle/chronicle/internal/session/filter"
 )
 
 // mostBytes bounds the history in a result, at about 4,000 tokens.
@@ -33,6 +34,10 @@ type Filter struct {
 	Repo   string `json:"repo,omitempty" jsonschema:"only this repository: acme/shop or shop"`
 	Branch string `json:"branch,omitempty" jsonschema:"only this branch"`
 	Agent  string `json:"agent,omitempty" jsonschema:"only this agent, such as copilot-cli, vscode or claude-code"`
+}
+
+func (f Filter) fields(zone string) filter.Fields {
+	return filter.Fields{Since: f.Since, Until: f.Until, Tz: zone, Repo: f.Repo, Branch: f.Branch, Agent: f.Agent}
 }
 
 // A Scoped is the argument that widens the history to what others share.

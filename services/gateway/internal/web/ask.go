@@ -9,6 +9,7 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/present/render"
+	"github.com/chronicle/chronicle/internal/session/filter"
 )
 
 type answerView struct {
@@ -23,9 +24,7 @@ func (s *site) askPage(ctx context.Context, v *visit) error {
 		v.Title = "Ask"
 		return v.show("ask", nil)
 	}
-	answer, err := chroniclev1.NewAskServiceClient(s.Services).Ask(ctx, &chroniclev1.AskRequest{
-		Question: question, Scope: f.Scope, Since: f.Since, Until: f.Until, Tz: f.Tz, Repo: f.Repo, Branch: f.Branch, Agent: f.Agent,
-	})
+	answer, err := chroniclev1.NewAskServiceClient(s.Services).Ask(ctx, filter.Apply(f.Fields, &chroniclev1.AskRequest{Question: question, Scope: f.Scope}))
 	if err != nil {
 		return err
 	}

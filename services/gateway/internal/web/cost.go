@@ -11,6 +11,7 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/present/render"
+	"github.com/chronicle/chronicle/internal/session/filter"
 )
 
 const (
@@ -50,9 +51,7 @@ func (s *site) costPage(ctx context.Context, v *visit) error {
 	group, ctx := errgroup.WithContext(ctx)
 	get := func(into **chroniclev1.GetCostResponse, by string, limit int32) {
 		group.Go(func() (err error) {
-			*into, err = s.insights.GetCost(ctx, &chroniclev1.GetCostRequest{
-				By: by, Limit: limit, Since: f.Since, Until: f.Until, Tz: f.Tz, Repo: f.Repo, Branch: f.Branch, Agent: f.Agent,
-			})
+			*into, err = s.insights.GetCost(ctx, filter.Apply(f.Fields, &chroniclev1.GetCostRequest{By: by, Limit: limit}))
 			return err
 		})
 	}

@@ -6,6 +6,7 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/present/render"
+	"github.com/chronicle/chronicle/internal/session/filter"
 )
 
 const entriesPerPage = 20
@@ -25,10 +26,7 @@ func (s *site) searchPage(ctx context.Context, v *visit) error {
 		return s.latest(ctx, v)
 	}
 	v.Title = query
-	found, err := s.search.Search(ctx, &chroniclev1.SearchRequest{
-		Query: query, Limit: entriesPerPage, PageToken: v.get("page"), Scope: f.Scope,
-		Since: f.Since, Until: f.Until, Tz: f.Tz, Repo: f.Repo, Branch: f.Branch, Agent: f.Agent,
-	})
+	found, err := s.search.Search(ctx, filter.Apply(f.Fields, &chroniclev1.SearchRequest{Query: query, Limit: entriesPerPage, PageToken: v.get("page"), Scope: f.Scope}))
 	if err != nil {
 		return err
 	}
@@ -43,10 +41,7 @@ func (s *site) searchPage(ctx context.Context, v *visit) error {
 
 func (s *site) latest(ctx context.Context, v *visit) error {
 	f := v.Filter
-	listed, err := s.search.ListSessions(ctx, &chroniclev1.ListSessionsRequest{
-		Limit: entriesPerPage, PageToken: v.get("page"), Scope: f.Scope,
-		Since: f.Since, Until: f.Until, Tz: f.Tz, Repo: f.Repo, Branch: f.Branch, Agent: f.Agent,
-	})
+	listed, err := s.search.ListSessions(ctx, filter.Apply(f.Fields, &chroniclev1.ListSessionsRequest{Limit: entriesPerPage, PageToken: v.get("page"), Scope: f.Scope}))
 	if err != nil {
 		return err
 	}

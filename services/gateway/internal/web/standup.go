@@ -7,6 +7,7 @@ import (
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/present/render"
+	"github.com/chronicle/chronicle/internal/session/filter"
 	"github.com/chronicle/chronicle/internal/session/refs"
 )
 
@@ -33,9 +34,7 @@ type standupItem struct {
 func (s *site) standupPage(ctx context.Context, v *visit) error {
 	v.Title, v.Section = "Standup", "standup"
 	f := v.Filter
-	standup, err := s.insights.GetStandup(ctx, &chroniclev1.GetStandupRequest{
-		Scope: f.Scope, Since: f.Since, Until: f.Until, Tz: f.Tz, Repo: f.Repo, Branch: f.Branch, Agent: f.Agent,
-	})
+	standup, err := s.insights.GetStandup(ctx, filter.Apply(f.Fields, &chroniclev1.GetStandupRequest{Scope: f.Scope}))
 	if err != nil {
 		return err
 	}

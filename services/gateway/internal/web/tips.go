@@ -4,6 +4,7 @@ import (
 	"context"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/session/filter"
 )
 
 // mostTips is more than the terminal shows, since a page is easier to skim.
@@ -12,9 +13,7 @@ const mostTips = 20
 func (s *site) tipsPage(ctx context.Context, v *visit) error {
 	v.Title, v.Section = "Tips", "tips"
 	f := v.Filter
-	tips, err := s.insights.GetTips(ctx, &chroniclev1.GetTipsRequest{
-		Limit: mostTips, Since: f.Since, Until: f.Until, Tz: f.Tz, Repo: f.Repo, Branch: f.Branch, Agent: f.Agent,
-	})
+	tips, err := s.insights.GetTips(ctx, filter.Apply(f.Fields, &chroniclev1.GetTipsRequest{Limit: mostTips}))
 	if err != nil {
 		return err
 	}
@@ -24,9 +23,7 @@ func (s *site) tipsPage(ctx context.Context, v *visit) error {
 func (s *site) costTipsPage(ctx context.Context, v *visit) error {
 	v.Title, v.Section = "Cost tips", "cost-tips"
 	f := v.Filter
-	tips, err := s.insights.GetCostTips(ctx, &chroniclev1.GetCostTipsRequest{
-		Limit: mostTips, Since: f.Since, Until: f.Until, Tz: f.Tz, Repo: f.Repo, Branch: f.Branch, Agent: f.Agent,
-	})
+	tips, err := s.insights.GetCostTips(ctx, filter.Apply(f.Fields, &chroniclev1.GetCostTipsRequest{Limit: mostTips}))
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/chronicle/chronicle/internal/period"
 	"github.com/chronicle/chronicle/internal/present/notice"
 	"github.com/chronicle/chronicle/internal/present/render"
+	"github.com/chronicle/chronicle/internal/session/filter"
 )
 
 // A page answers a visit, or returns the error to show in its place.
@@ -29,7 +30,7 @@ type visit struct {
 	// Printer words times in the visitor's zone.
 	render.Printer
 	// Filter is the part of the query that narrows the history.
-	Filter filter
+	Filter pageFilter
 	Query  url.Values
 	Caller auth.Caller
 	Laptop *Laptop
@@ -44,18 +45,22 @@ type visit struct {
 	code int
 }
 
-type filter struct {
-	Since, Until, Tz, Repo, Branch, Agent, Scope string
+// pageFilter is the filter in a page's URL, with the scope beside it.
+type pageFilter struct {
+	filter.Fields
+	Scope string
 }
 
 // Narrowed reports whether anything but the start of the period is set.
-func (f filter) Narrowed() bool { return f.Until+f.Repo+f.Branch+f.Agent+f.Scope != "" }
+func (f pageFilter) Narrowed() bool {
+	return f != pageFilter{Fields: filter.Fields{Since: f.Since, Tz: f.Tz}}
+}
 
 func (s *site) handle(serve page) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		ctx, notices := notice.Collect(r.Context())
 		v := &visit{w: w, r: r, code: http.StatusOK, Path: r.URL.Path, Query: r.URL.Query(), Laptop: s.Laptop, Notices: notices, Theme: cookieValue(r, "theme")}
-		v.Filter = filter{v.get("since"), v.get("until"), v.get("tz"), v.get("repo"), v.get("branch"), v.get("agent"), v.get("scope")}
+		v.Filter = pageFilter{filter.Read(v.get), v.get("scope")}
 		// A zone in the URL that is not valid goes on to the service, which says so.
 		zone, name := s.zoneOf(v)
 		v.Now, v.Filter.Tz = s.Now().In(zone), cmp.Or(v.Filter.Tz, name)

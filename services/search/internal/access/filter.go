@@ -7,16 +7,14 @@ import (
 	"github.com/chronicle/chronicle/internal/auth"
 	"github.com/chronicle/chronicle/internal/period"
 	"github.com/chronicle/chronicle/internal/session/agent"
+	"github.com/chronicle/chronicle/internal/session/filter"
 	"github.com/chronicle/chronicle/services/search/internal/api"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 
-// A Request is any request with the shared filters.
+// A Request is any request with a filter and a scope.
 type Request interface {
-	period.Request
-	GetRepo() string
-	GetBranch() string
-	GetAgent() string
+	filter.Request
 	GetScope() string
 }
 
