@@ -57,7 +57,7 @@ func (a *app) refreshPricesCommand() *cobra.Command {
 		if err != nil {
 			return fmt.Errorf("the prices are unchanged: read the list: %w", err)
 		}
-		if err := statefile.Write(path, text); err != nil {
+		if err := statefile.Replace(path, text, 0o600); err != nil {
 			return err
 		}
 		a.printer().Printf("Wrote the prices of %s to %s.", render.Count(priced, "model"), render.Line(path))

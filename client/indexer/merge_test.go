@@ -68,24 +68,29 @@ func writeStore(t require.TestingT, path, id string, steps []step) {
 // spansOf returns an export of each turn's root, and one of its calls.
 func spansOf(id string, steps []step, withText bool) (exports []string) {
 	for i, s := range steps {
-		trace := fmt.Sprintf("%016x%02x", xxhash.Sum64String(id), i)
+		trace := fmt.Sprintf("%016x%016x", xxhash.Sum64String(id), i)
 		span := func(n int, parent, operation string, from, to time.Time, more string) string {
-			return fmt.Sprintf(`{"traceId":%q,"spanId":"%02x","parentSpanId":%q,"startTimeUnixNano":%d,"endTimeUnixNano":%d,`+
-				`"attributes":{"gen_ai.operation.name":%q,"gen_ai.conversation.id":%q,%s}}`, trace, n, parent, from.UnixNano(), to.UnixNano(), operation, id, more)
+			return fmt.Sprintf(`{"traceId":%q,"spanId":"%016x","parentSpanId":%q,"startTimeUnixNano":%d,"endTimeUnixNano":%d,`+
+				`"attributes":[%s,%s,%s]}`, trace, n, parent, from.UnixNano(), to.UnixNano(),
+				attribute("gen_ai.operation.name", operation), attribute("gen_ai.conversation.id", id), more)
 		}
-		more := fmt.Sprintf(`"gen_ai.usage.input_tokens":%d`, 100*s.calls)
+		more := attribute("gen_ai.usage.input_tokens", 100*s.calls)
 		if withText {
-			more += fmt.Sprintf(`,"copilot_chat.user_request":%q`, s.prompt)
+			more += "," + attribute("copilot_chat.user_request", s.prompt)
 		}
 		var calls []string
 		for call := range s.calls {
-			calls = append(calls, span(call+2, "01", "chat", s.at(call), s.at(call+1), `"gen_ai.usage.input_tokens":100`))
+			calls = append(calls, span(call+2, "0000000000000001", "chat", s.at(call), s.at(call+1), attribute("gen_ai.usage.input_tokens", 100)))
 		}
 		for _, spans := range []string{span(1, "", "invoke_agent", s.start, s.end(), more), strings.Join(calls, ",")} {
 			exports = append(exports, `{"resourceSpans":[{"scopeSpans":[{"spans":[`+spans+`]}]}]}`)
 		}
 	}
 	return exports
+}
+
+func attribute(key string, value any) string {
+	return fmt.Sprintf(`{"key":%q,"value":{"stringValue":%q}}`, key, fmt.Sprint(value))
 }
 
 func TestALogAStoreAndSpansAreOneSessionInAnyOrder(t *testing.T) {

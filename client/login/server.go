@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
-	"github.com/google/renameio/v2/maybe"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/chronicle/chronicle/internal/platform/statefile"
 )
 
 // SaveServer sets `server` in a settings file, and keeps the rest of it, comments included.
@@ -33,13 +33,10 @@ func SaveServer(path, server string) error {
 	if text, err = yaml.Marshal(&document); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
 	if len(comments) > 1 {
 		text = append(comments, text...)
 	}
-	return maybe.WriteFile(path, text, 0o600)
+	return statefile.Replace(path, text, 0o600)
 }
 
 // set puts a key and its value in a mapping.

@@ -8,9 +8,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 
-	"github.com/google/renameio/v2/maybe"
+	"github.com/chronicle/chronicle/internal/platform/statefile"
 )
 
 // A File is one agent's JSON settings file, with what Chronicle wants in it.
@@ -86,9 +85,6 @@ func (c Change) Apply() error {
 		if mode = info.Mode().Perm(); mode&0o200 == 0 {
 			return fmt.Errorf("%s is read-only", path)
 		}
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return err
-		}
 	}
 	after := c.After
 	if after == nil {
@@ -97,8 +93,5 @@ func (c Change) Apply() error {
 		}
 		after = []byte(c.Blank)
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return maybe.WriteFile(path, after, mode)
+	return statefile.Replace(path, after, mode)
 }

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2/maybe"
+	"github.com/moby/sys/atomicwriter"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/metadata"
@@ -51,11 +51,11 @@ func loadServeToken(home string) (serveToken, error) {
 	if token := strings.TrimSpace(string(kept)); len(token) >= len(fresh) && isPrivate(path) {
 		return serveToken(token), nil
 	}
-	// The writer would give the new file the permissions of the old one.
+	// The old file may be a link, which the writer refuses to replace.
 	if err := os.Remove(path); err != nil && !errors.Is(err, os.ErrNotExist) {
 		return "", err
 	}
-	return serveToken(fresh), maybe.WriteFile(path, []byte(fresh+"\n"), 0o600)
+	return serveToken(fresh), atomicwriter.WriteFile(path, []byte(fresh+"\n"), 0o600)
 }
 
 // isPrivate reports whether only its owner can read a file. On Windows the folder's access list decides that.

@@ -74,7 +74,11 @@ func (Source) Read(ctx context.Context, log sources.Log, keep sources.Keep, sink
 			return record.IsObject()
 		},
 		Apply: func(logfile.Span) (damage error) {
-			for _, batch := range otlp.FromJSON(record) {
+			batches, err := otlp.FromFile(record)
+			if err != nil {
+				return logfile.Damage(err.Error())
+			}
+			for _, batch := range batches {
 				reduced, invalid := otlp.Reduce(batch, otlp.Keep(keep))
 				if spans = append(spans, reduced...); invalid > 0 {
 					damage = errInvalidSpan

@@ -6,9 +6,11 @@ import (
 	"strings"
 
 	commonv1 "go.opentelemetry.io/proto/otlp/common/v1"
+	resourcev1 "go.opentelemetry.io/proto/otlp/resource/v1"
 
 	"github.com/chronicle/chronicle/internal/logparse/extract"
 	"github.com/chronicle/chronicle/internal/logparse/rawjson"
+	"github.com/chronicle/chronicle/internal/session/limits"
 )
 
 type attributes []*commonv1.KeyValue
@@ -46,4 +48,23 @@ func (a attributes) tokens(keys ...string) *int64 {
 
 func (a attributes) anyUnder(prefix string) bool {
 	return slices.ContainsFunc(a, func(pair *commonv1.KeyValue) bool { return strings.HasPrefix(pair.GetKey(), prefix) })
+}
+
+// wants reports whether an attribute that is being read is worth its memory.
+func (a attributes) wants(key string) bool {
+	const most = 256                                                                                // twice what OpenTelemetry's libraries allow by default
+	return len(a) < most && key != "gen_ai.system_instructions" && key != "gen_ai.tool.definitions" // large, and never used
+}
+
+func pair(key, value string) *commonv1.KeyValue {
+	return &commonv1.KeyValue{Key: key, Value: &commonv1.AnyValue{Value: &commonv1.AnyValue_StringValue{StringValue: value}}}
+}
+
+// service keeps only what is used of a resource, as it may be repeated for each of its spans.
+func service(a attributes) *resourcev1.Resource {
+	resource := &resourcev1.Resource{}
+	for _, key := range []string{"service.name", "service.version"} {
+		resource.Attributes = append(resource.Attributes, pair(key, limits.Cut(a.text(key), limits.Line)))
+	}
+	return resource
 }

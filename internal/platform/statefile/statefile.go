@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2/maybe"
+	"github.com/moby/sys/atomicwriter"
 )
 
 // Load reads a file into value. A file that does not exist leaves it as it is.
@@ -32,15 +32,19 @@ func Save(path string, value any) error {
 	if err != nil {
 		return err
 	}
-	return Write(path, encoded)
+	return Replace(path, encoded, 0o600)
 }
 
-// Write is like Save, for content that is encoded already.
-func Write(path string, content []byte) error {
+// Replace writes a file of any kind in one step, on every platform: it writes a new file beside it, and renames
+// that. It creates the folder, and follows a link to the file.
+func Replace(path string, content []byte, mode os.FileMode) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return maybe.WriteFile(path, content, 0o600)
+	return atomicwriter.WriteFile(path, content, mode)
 }
 
 // SaveIfChanged is like Save, but writes nothing if the file already holds value.
