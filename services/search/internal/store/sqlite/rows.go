@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -40,6 +41,8 @@ func (r *rows) States(context.Context) (map[uint64]store.RowState, error) {
 			r.states[uint64(hash)], r.ids[uint64(hash)] = state, r.lastID
 			return nil
 		})
+	// The id of a row that has yet to leave the index is not free.
+	r.lastID = slices.Max(append([]int64{r.lastID}, r.t.stale[r.pk]...))
 	return r.states, err
 }
 
@@ -62,8 +65,7 @@ func (r *rows) Put(ctx context.Context, row *store.Row) error {
 	if err := r.Delete(ctx, turn.GetHash()); err != nil {
 		return err
 	}
-	// Ids only go up, because FTS5 flushes its buffer whenever one does not.
-	r.lastID++
+	r.lastID++ // ids only go up: see index_order.go
 	if r.lastID>>sessionShift != r.pk {
 		return errors.New("the session has been rewritten too often to take another turn")
 	}
@@ -85,9 +87,7 @@ func (r *rows) Delete(_ context.Context, hash uint64) error {
 		return nil
 	}
 	if r.states[hash].Placement != 0 {
-		if err := r.t.exec(`DELETE FROM turn_index WHERE rowid = ?`, id); err != nil {
-			return err
-		}
+		r.t.stale[r.pk] = append(r.t.stale[r.pk], id)
 	}
 	return r.t.exec(`DELETE FROM turns WHERE id = ?`, id)
 }

@@ -107,7 +107,11 @@ func transact(ctx context.Context, db *sql.DB, fn func(*txn) error) error {
 	if err != nil {
 		return classify(err)
 	}
-	if err := fn(&txn{tx: tx, statements: map[string]*sql.Stmt{}}); err != nil {
+	t := &txn{tx: tx, statements: map[string]*sql.Stmt{}, stale: map[int64][]int64{}}
+	if err = fn(t); err == nil {
+		err = t.unindexStale()
+	}
+	if err != nil {
 		_ = tx.Rollback() // the first error is the one that matters
 		return errors.Join(ctx.Err(), classify(err))
 	}

@@ -11,6 +11,8 @@ import (
 type txn struct {
 	tx         *sql.Tx
 	statements map[string]*sql.Stmt
+	// stale has, by session, the ids of the rows that leave the full-text index when the transaction ends.
+	stale map[int64][]int64
 }
 
 func (t *txn) statement(query string) (*sql.Stmt, error) {

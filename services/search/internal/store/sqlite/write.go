@@ -12,10 +12,14 @@ import (
 // Put implements store.Store.
 func (s *Store) Put(ctx context.Context, writes []*store.Write, opts store.PutOptions) ([]*chroniclev1.UploadResult, error) {
 	results := make([]*chroniclev1.UploadResult, len(writes))
-	err := transact(ctx, s.writer, func(t *txn) (err error) {
-		for i, w := range writes {
-			if results[i], err = t.put(ctx, w); err != nil {
-				return fmt.Errorf("put session %s: %w", w.ID, err)
+	err := transact(ctx, s.writer, func(t *txn) error {
+		order, err := t.inIndexOrder(writes)
+		if err != nil {
+			return err
+		}
+		for _, i := range order {
+			if results[i], err = t.put(ctx, writes[i]); err != nil {
+				return fmt.Errorf("put session %s: %w", writes[i].ID, err)
 			}
 		}
 		return nil
