@@ -21,12 +21,23 @@ const mostFolders = 1000
 type footprint struct {
 	disk                  *disk
 	folders, repositories map[string]bool
+	// looked has the paths that were looked at, since a session comes back to the same few.
+	looked map[string]location
 	// root is where the first turn that had no repository ran.
 	root string
 }
 
 func newFootprint(d *disk) *footprint {
-	return &footprint{disk: d, folders: map[string]bool{}, repositories: map[string]bool{}}
+	return &footprint{disk: d, folders: map[string]bool{}, repositories: map[string]bool{}, looked: map[string]location{}}
+}
+
+func (f *footprint) look(name string) location {
+	l, known := f.looked[name]
+	if !known {
+		l = f.disk.look(filepath.FromSlash(name))
+		f.looked[name] = l
+	}
+	return l
 }
 
 func (f *footprint) addTurn(turn *chroniclev1.Turn) {
@@ -79,7 +90,7 @@ func (f *footprint) addCommands(cwd, line string) {
 
 func (f *footprint) existingPart(name string) string {
 	for ; name != "" && name != path.Dir(name); name = path.Dir(name) {
-		if f.disk.look(filepath.FromSlash(name)).exists {
+		if f.look(name).exists {
 			return name
 		}
 	}
@@ -91,7 +102,7 @@ func (f *footprint) addPath(name string, likelyFile bool) {
 	if name == "" {
 		return
 	}
-	if l := f.disk.look(filepath.FromSlash(name)); l.isFolder || !l.exists && !likelyFile {
+	if l := f.look(name); l.isFolder || !l.exists && !likelyFile {
 		f.addFolder(name)
 	} else {
 		f.addFolder(path.Dir(name))

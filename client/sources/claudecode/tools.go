@@ -61,7 +61,7 @@ func projectFile(input rawjson.Value) string {
 
 var (
 	exitCode = regexp.MustCompile(`^(?:Error: )?Exit code (-?\d+)(?:\\n|$)`)
-	refusal  = regexp.MustCompile(`^The user doesn.{1,6}t want to|^Permission (?:to use|for this)|^Claude requested permissions`)
+	refusal  = regexp.MustCompile(`^(?:The user doesn.{1,6}t want to|Permission (?:to use|for this)|Claude requested permissions)`)
 )
 
 func finishTool(call *chroniclev1.ToolCall, result block) {

@@ -20,11 +20,13 @@ var (
 
 func (d *deriver) git(call *chroniclev1.ToolCall, c shell.Command, output string) {
 	// The exit code is that of the line's last command, so what git printed comes first.
-	worked := call.GetOutcome() == succeeded && !gitRefused.MatchString(output) && !c.Has("--dry-run")
+	worked := func() bool {
+		return call.GetOutcome() == succeeded && !c.Has("--dry-run") && !gitRefused.MatchString(output)
+	}
 	switch {
 	case c.Commits():
 		commits := extract.Commits(output)
-		made := len(commits) == 0 && worked && c.Is("git commit")
+		made := len(commits) == 0 && c.Is("git commit") && worked()
 		for _, commit := range commits {
 			if !commit.Borrowed {
 				made = true
@@ -34,11 +36,11 @@ func (d *deriver) git(call *chroniclev1.ToolCall, c shell.Command, output string
 		if made {
 			addAction(call, chroniclev1.Action_ACTION_COMMIT)
 		}
-	case c.Is("git push") && !c.Has("--dry-run", "--delete", "-d") && (worked || pushed.MatchString(output)):
+	case c.Is("git push") && !c.Has("--dry-run", "--delete", "-d") && (worked() || pushed.MatchString(output)):
 		addAction(call, chroniclev1.Action_ACTION_PUSH)
-	case worked && (c.Is("git checkout") && c.Has("-b", "-B") || c.Is("git switch") && c.Has("-c", "-C", "--create")):
+	case (c.Is("git checkout") && c.Has("-b", "-B") || c.Is("git switch") && c.Has("-c", "-C", "--create")) && worked():
 		addAction(call, chroniclev1.Action_ACTION_NEW_BRANCH)
-	case worked && (c.Is("git apply") || c.Is("git mv") || c.Is("git rm")):
+	case (c.Is("git apply") || c.Is("git mv") || c.Is("git rm")) && worked():
 		addAction(call, chroniclev1.Action_ACTION_WRITE_FILES)
 	}
 }

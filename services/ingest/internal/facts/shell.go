@@ -15,6 +15,17 @@ var (
 	testsFailed = regexp.MustCompile(`(?m)^(?:--- )?FAIL\b|^FAILED\b|\b[1-9]\d* (?:failed|failing)\b|^npm (?:ERR!|error)|BUILD FAIL|^error(?:\[E\d+\])?: |: error TS\d+`)
 )
 
+func saysTestsFailed(output string) bool {
+	for line := range strings.Lines(output) {
+		// Few lines have any of these, and looking for them is far quicker than the pattern.
+		suspect := strings.Contains(line, "FAIL") || strings.Contains(line, "fail") || strings.Contains(line, "error") || strings.Contains(line, "ERR!")
+		if suspect && testsFailed.MatchString(line) {
+			return true
+		}
+	}
+	return false
+}
+
 func (d *deriver) shellCall(call *chroniclev1.ToolCall) {
 	output := call.GetEvidence().GetOutput()
 	worked := call.GetOutcome() == succeeded
@@ -28,7 +39,7 @@ func (d *deriver) shellCall(call *chroniclev1.ToolCall) {
 		case c.Checks():
 			addAction(call, chroniclev1.Action_ACTION_CHECK)
 			// In `go test | tail` the exit code is tail's.
-			if c.Piped && worked && testsFailed.MatchString(output) {
+			if c.Piped && worked && saysTestsFailed(output) {
 				call.Outcome = failed
 			}
 		case c.Program == "git":
