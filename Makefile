@@ -17,11 +17,15 @@ export CGO_ENABLED := 0
 export GOFLAGS := -trimpath $(GOFLAGS)
 export PATH := $(TOOLS)/bin:$(PATH)
 
-.PHONY: build test go-tests extension lint generate check-generated dev faults bench load dist image
+.PHONY: build quick test go-tests extension lint generate check-generated dev faults bench load dist image
 
 ## build: the program, as bin/chronicle
 build:
 	go build -o bin/chronicle ./cmd/chronicle
+
+## quick: the tests that need no engine, without the race detector or e2e/. Those that need one are skipped
+quick:
+	CI= CHRONICLE_TEST_ELASTICSEARCH= CHRONICLE_TEST_REDIS= go test -vet=off ./...
 
 ## test: every test, on real engines that are started for the purpose
 test: build
