@@ -1,0 +1,9 @@
+package rpc
+
+import (
+	"testing"
+
+	"github.com/chronicle/chronicle/internal/testing/leaktest"
+)
+
+func TestMain(m *testing.M) { leaktest.Main(m) }
