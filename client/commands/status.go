@@ -50,6 +50,7 @@ func (a *app) statusCommand() *cobra.Command {
 			p.Printf("  %s\n", held)
 			report.Problems = append(report.Problems, l.Indexer().PullProblems(l.Feeds())...)
 			printSources(p, l, inventory, report.Problems)
+			printUnread(p, l.Machine.Home, l.Indexer().Unread())
 			if failure := lastHookFailure(l.Settings.Home); failure != "" {
 				p.Printf("\n%s  the last run failed: %s", p.Paint(render.Bold, "Hook"), render.Line(failure))
 			}
@@ -111,6 +112,20 @@ func printSources(p render.Printer, l *laptop.Laptop, inventory []*chroniclev1.S
 	}
 	if len(absent) > 0 {
 		p.Printf("%s", p.Paint(render.Dim, "No sessions from: "+strings.Join(absent, ", ")))
+	}
+}
+
+func printUnread(p render.Printer, home string, paths []string) {
+	const mostNamed = 20
+	if len(paths) == 0 {
+		return
+	}
+	p.Printf("\n%s  %s that may be logs in a new format, or whose session's log is gone", p.Paint(render.Bold, "Not read"), render.Count(len(paths), "file"))
+	for _, path := range paths[:min(len(paths), mostNamed)] {
+		p.Printf("  %s", render.Line(underHome(home, path)))
+	}
+	if more := len(paths) - mostNamed; more > 0 {
+		p.Printf("  and %s more", render.Number(more))
 	}
 }
 

@@ -55,6 +55,9 @@ const version = 1
 // statDigest changes whenever reading the log again could give another result.
 func (x *Indexer) statDigest(source sources.Reader, log sources.Log) uint64 {
 	facts := []int64{version, int64(source.Version()), int64(x.Keep.Prompt), int64(x.Keep.Response)}
+	if log.Extra != "" {
+		facts = append(facts, int64(xxhash.Sum64String(log.Extra)))
+	}
 	return StatDigest(append([]string{log.Path}, log.Companions...), facts...)
 }
 

@@ -52,6 +52,13 @@ type Origin struct {
 	Rewind *chroniclev1.Rewind
 }
 
+// A Surveyor is a Source whose places can be searched for logs that Find does not know.
+type Surveyor interface {
+	// MayHoldLogs reports whether a folder, given as the names that lead to it from a place, may have logs
+	// in it or below. That is false of folders that are known to be for other things.
+	MayHoldLogs(folder []string) bool
+}
+
 // A Follower is a Source that can read a growing log without starting again each time.
 type Follower interface {
 	Follow(log Log, keep Keep) Tail
@@ -67,6 +74,9 @@ type Log struct {
 	Path string
 	// Companions are other files, which need not exist, whose change alters what the log says.
 	Companions []string
+	// Extra is what the log takes from a file that many logs share, such as a list of names. As a companion,
+	// that file would have them all read again whenever it changed.
+	Extra string
 }
 
 // A Sink receives what a source reads. It owns the messages that it is given.

@@ -26,7 +26,7 @@ const largestList = 64 << 20
 var sellers = []string{"anthropic", "openai", "gemini", "xai", "deepseek", "mistral", "moonshot", "zai", "minimax"}
 
 // clouds go on selling the Claude models that Anthropic has retired.
-var clouds = []string{"vertex_ai-anthropic_models", "bedrock_converse", "bedrock"}
+var clouds = []string{"bedrock_converse", "bedrock", "vertex_ai-anthropic_models"}
 
 var (
 	// notForCode matches the models that no coding agent runs on.

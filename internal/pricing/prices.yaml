@@ -10,8 +10,6 @@ aliases:
 # only fill gaps in providers.yaml. From Anthropic's pricing and fast mode pages, OpenAI's page on priority
 # processing, OpenRouter (fast Opus 4.7) and the public list's Bedrock entry (long Sonnet 4.5).
 providers:
-  claude-opus-4:
-    tokens: {input: 15, cached: 1.5, cache_write: 18.75, output: 75}
   claude-sonnet-4.5:
     tokens: {input: 3, cached: 0.3, cache_write: 3.75, output: 15}
     long_context: {above: 200000, input: 6, cached: 0.6, cache_write: 7.5, output: 22.5}

@@ -5,15 +5,15 @@ providers:
   chat-latest:
     tokens: {input: 5, cached: 0.5, output: 30}
   claude-3-haiku:
-    tokens: {input: 0.25, output: 1.25}
+    tokens: {input: 0.3, output: 1.5}
   claude-3-opus:
     tokens: {input: 15, cached: 1.5, cache_write: 18.75, output: 75}
   claude-3-sonnet:
     tokens: {input: 3, output: 15}
   claude-3.5-haiku:
-    tokens: {input: 1, output: 5}
+    tokens: {input: 0.8, cached: 0.08, cache_write: 1, output: 4}
   claude-3.5-sonnet:
-    tokens: {input: 3, output: 15}
+    tokens: {input: 3, cached: 0.3, cache_write: 3.75, output: 15}
   claude-3.7-sonnet:
     tokens: {input: 3, cached: 0.3, cache_write: 3.75, output: 15}
   claude-fable-5:

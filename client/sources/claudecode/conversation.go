@@ -21,6 +21,8 @@ type conversation struct {
 	keep sources.Keep
 	// isSubagent is true for a subagent's own log, in which the side chain is the conversation.
 	isSubagent bool
+	// compacts is true for the log of the subagent that summarizes a context.
+	compacts bool
 
 	seen logfile.Seen
 	// cwd and branch are as the last record spelled them.
@@ -29,8 +31,12 @@ type conversation struct {
 	named bool
 	// summaries are older versions' titles, by the record that each ends at. That is often another session's.
 	summaries map[string]string
-	// calls and earlierCalls are the model calls of this turn and of the one before, by their message's id.
-	calls, earlierCalls map[string]*chroniclev1.ModelCall
+	// calls and earlierCalls are the responses of this turn and of the one before, by their message's id.
+	calls, earlierCalls map[string]*response
+	// lastUsage is the usage in the last record of a response, which was lastResponse.
+	lastUsage    []byte
+	lastResponse *response
+	statements   *[]statement
 	// command is a slash command that the model has yet to answer. Most are local, and it never does.
 	command *command
 	// userCommand is the last shell command that the person ran.
@@ -44,7 +50,7 @@ type conversation struct {
 
 func (c *conversation) add(r *record) {
 	id := r.fields.Get("uuid").Body()
-	if len(id) > 0 && !c.seen.Add(id) {
+	if len(id) > 0 && !c.seen.Add(id) || len(id) == 0 && c.isAnothers(r) {
 		return
 	}
 	c.suggestTitle(c.summaries[string(id)])
@@ -85,7 +91,24 @@ func (c *conversation) add(r *record) {
 		}
 	case "agent-setting":
 		c.Session.CustomAgent = r.label("agentSetting")
+	case "cost-state":
+		if len(*c.statements) < limits.TurnItems {
+			*c.statements = append(*c.statements, readStatement(r))
+		}
 	}
+}
+
+// isAnothers reports whether a note about a session, such as its title or its cost, names another one. A fork
+// starts with its parent's, and Claude Code sometimes writes one to the wrong file.
+func (c *conversation) isAnothers(r *record) bool {
+	id := r.fields.Get("sessionId").Body()
+	if len(id) == 0 || c.isSubagent || string(id) == c.Session.Id {
+		return false
+	}
+	if name := sources.Stem(c.path); uuid.MatchString(name) {
+		return string(id) != name
+	}
+	return c.Prompts > 0 && extract.SessionID(id.Decode()) != c.Session.Id
 }
 
 func (c *conversation) suggestTitle(title string) {
@@ -101,6 +124,9 @@ func (c *conversation) bySubagent(r *record) bool {
 // follow takes the time and place from a record.
 func (c *conversation) follow(r *record) {
 	c.At(extract.Time(r.fields.Get("timestamp")))
+	for all, i := *c.statements, len(*c.statements)-1; i >= 0 && all[i].until.IsZero(); i-- {
+		all[i].until = c.Now().AsTime()
+	}
 	if c.Session.AgentVersion == "" {
 		c.Session.AgentVersion = r.label("version")
 	}
@@ -150,7 +176,7 @@ func (c *conversation) begin(r *record, text string, length int) {
 		}
 		c.Session.Id = extract.SessionID(name)
 	}
-	c.earlierCalls, c.calls = c.calls, map[string]*chroniclev1.ModelCall{}
+	c.earlierCalls, c.calls = c.calls, map[string]*response{}
 	c.flushPending()
 	c.Prompt(text, length)
 	c.Turn().Mode = r.label("permissionMode")
@@ -182,39 +208,6 @@ func (c *conversation) addAssistant(r *record) {
 		case string(b.kind) == "text" && !bySubagent:
 			c.Reply(b.text)
 		}
-	}
-}
-
-// addCall counts a response once. It is written as a record for each block, and the output tokens may grow.
-func (c *conversation) addCall(r *record, bySubagent bool) {
-	id := r.message.Get("id").Body()
-	call := cmp.Or(c.calls[string(id)], c.earlierCalls[string(id)])
-	if call == nil {
-		call = &chroniclev1.ModelCall{
-			Id: extract.Label(r.message.Get("id")), Model: extract.Label(r.message.Get("model")),
-			RequestCount: 1, BySubagent: bySubagent, OwnProvider: true,
-		}
-		if c.AddCall(call); len(id) > 0 {
-			c.calls[string(id)] = call
-		}
-	}
-	used := &chroniclev1.Usage{}
-	for key, v := range r.message.Get("usage").Members() {
-		switch string(key) {
-		case "input_tokens":
-			used.InputTokens = extract.Tokens(v)
-		case "output_tokens":
-			used.OutputTokens = extract.Tokens(v)
-		case "cache_read_input_tokens":
-			used.CacheReadTokens = extract.Tokens(v)
-		case "cache_creation_input_tokens":
-			used.CacheWriteTokens = extract.Tokens(v)
-		}
-	}
-	// Anthropic's input leaves the cache out.
-	used.InputTokens = extract.Sum(used.InputTokens, extract.Sum(used.CacheReadTokens, used.CacheWriteTokens))
-	if (used.InputTokens != nil || used.OutputTokens != nil) && used.GetOutputTokens() >= call.Usage.GetOutputTokens() {
-		call.Usage, call.Basis = used, chroniclev1.UsageBasis_USAGE_BASIS_CALL
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -112,6 +113,7 @@ func TestASubagentsWorkJoinsTheTurnAroundIt(t *testing.T) {
 	assert.Equal(t, []sourcetest.Spend{{}, {In: 200, Out: 2}, {}}, got.Spends())
 	assert.Equal(t, []string{"Explore"}, got.Turns[1].Subagents)
 	assert.True(t, got.Turns[1].ToolCalls[1].BySubagent)
+	require.NoError(t, os.Remove(log))
 	assert.Empty(t, sourcetest.Read(t, Source{}, subagent).Turns, "on its own it is no session")
 }
 

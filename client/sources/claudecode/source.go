@@ -4,19 +4,14 @@ package claudecode
 import (
 	"context"
 	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 
 	"github.com/chronicle/chronicle/client/sources"
 	"github.com/chronicle/chronicle/client/sources/internal/turns"
-	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/internal/session/agent"
 )
-
-const subagentsFolder = "subagents"
 
 // Source reads projects/<folder>/<id>.jsonl.
 type Source struct{}
@@ -49,10 +44,10 @@ func (s Source) Find(m sources.Machine) ([]sources.Log, error) {
 		errs = append(errs, err)
 		var previous string // a session's folder sorts right before its log
 		for _, entry := range entries {
-			if id, ok := strings.CutSuffix(entry.Name(), ".jsonl"); ok && !entry.IsDir() && !strings.HasPrefix(id, "agent-") {
+			if id, ok := strings.CutSuffix(entry.Name(), ".jsonl"); ok && !entry.IsDir() {
 				log := sources.Log{Path: filepath.Join(folder, entry.Name())}
 				if id == previous {
-					log.Companions = subagentLogs(log.Path)
+					log.Companions = nestedLogs(log.Path)
 				}
 				logs = append(logs, log)
 			}
@@ -62,18 +57,10 @@ func (s Source) Find(m sources.Machine) ([]sources.Log, error) {
 	return logs, errors.Join(errs...)
 }
 
-// subagentLogs lists the logs of a session's subagents, including those that a workflow started.
-func subagentLogs(log string) []string {
-	var paths []string
-	folder := filepath.Join(strings.TrimSuffix(log, filepath.Ext(log)), subagentsFolder)
-	// A folder that cannot be read adds nothing, like any other companion.
-	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, _ error) error {
-		if entry != nil && strings.HasPrefix(entry.Name(), "agent-") && strings.HasSuffix(path, ".jsonl") {
-			paths = append(paths, path)
-		}
-		return nil
-	})
-	return paths
+// MayHoldLogs implements sources.Surveyor.
+func (Source) MayHoldLogs(folder []string) bool {
+	name := folder[len(folder)-1]
+	return name != "tool-results" && name != "memory"
 }
 
 var ownKey = regexp.MustCompile(`"(?:parentUuid|isSidechain|leafUuid)"\s*:|"type":\s*"(?:file-history-snapshot|queue-operation|permission-mode)"`)
@@ -83,31 +70,46 @@ func (Source) Recognize(path string, head []byte) (sources.Log, bool) {
 	if !ownKey.Match(head) {
 		return sources.Log{}, false
 	}
-	separator := string(filepath.Separator)
-	if i := strings.LastIndex(path, separator+subagentsFolder+separator); i >= 0 {
-		if _, err := os.Stat(path[:i] + ".jsonl"); err == nil {
-			path = path[:i] + ".jsonl"
-		}
-	}
+	path = sessionLog(path)
 	return sources.Log{Path: path, Companions: subagentLogs(path)}, true
 }
 
-// Read implements sources.Source.
+// Origin implements sources.Tracer.
+func (Source) Origin(log sources.Log) sources.Origin {
+	return sources.Origin{Path: sessionLog(log.Path)}
+}
+
+// Read implements sources.Source. Find cannot make a loose subagent's log a companion without opening it.
+// Instead, reading one that is newer than its session's log reads that session.
 func (Source) Read(ctx context.Context, log sources.Log, keep sources.Keep, sink sources.Sink) error {
-	return reading(log.Path, false, keep).Read(ctx, sink)
+	path := sessionLog(log.Path)
+	if path != log.Path && modified(log.Path).Before(modified(path)) {
+		return nil
+	}
+	var statements []statement
+	return reading(path, false, keep, &statements).Read(ctx, &settling{Sink: sink, statements: &statements})
 }
 
 // Follow implements sources.Follower.
-func (Source) Follow(log sources.Log, keep sources.Keep) sources.Tail {
-	return reading(log.Path, false, keep).Follow()
+func (s Source) Follow(log sources.Log, keep sources.Keep) sources.Tail {
+	var statements []statement
+	follow := reading(log.Path, false, keep, &statements).Follow()
+	return func(ctx context.Context, sink sources.Sink) error {
+		if sessionLog(log.Path) != log.Path {
+			return s.Read(ctx, log, keep, sink)
+		}
+		return follow(ctx, &settling{Sink: sink, statements: &statements})
+	}
 }
 
-func reading(path string, isSubagent bool, keep sources.Keep) turns.Log {
+// reading returns the way to read a log, which leaves what it says of its cost in statements.
+func reading(path string, isSubagent bool, keep sources.Keep, statements *[]statement) turns.Log {
 	log := turns.Log{Path: path, Keep: keep, Parse: func(b *turns.Builder) turns.Parser {
-		b.Session.Agent = agent.ClaudeCode
+		b.Session.Agent, *statements = agent.ClaudeCode, nil
 		c := &conversation{
-			Builder: b, path: path, keep: keep, isSubagent: isSubagent,
-			calls: map[string]*chroniclev1.ModelCall{}, summaries: map[string]string{},
+			Builder: b, path: path, keep: keep, isSubagent: isSubagent, statements: statements,
+			compacts: isSubagent && strings.HasPrefix(filepath.Base(path), "agent-acompact"),
+			calls:    map[string]*response{}, summaries: map[string]string{},
 		}
 		var r record
 		return turns.Parser{Decode: r.decode, Add: func() { c.add(&r) }, End: c.sayPending}
@@ -115,7 +117,7 @@ func reading(path string, isSubagent bool, keep sources.Keep) turns.Log {
 	if !isSubagent {
 		log.Subagents = func() (logs []turns.Log) {
 			for _, subagent := range subagentLogs(path) {
-				logs = append(logs, reading(subagent, true, keep))
+				logs = append(logs, reading(subagent, true, keep, new([]statement)))
 			}
 			return logs
 		}

@@ -63,6 +63,9 @@ type conversation struct {
 	pending *pendingPrompt
 	// total is the running count of tokens.
 	total [counters]int64
+	// itemized is the call of the last token_usage_record, until the running count has grown after it.
+	itemized *chroniclev1.ModelCall
+	tier     chroniclev1.ServiceTier
 	// goesOn is true if the count goes on from that of another rollout.
 	goesOn bool
 	// processes are the commands that were still running when their call returned, and polls the calls
@@ -119,7 +122,16 @@ func (c *conversation) add(r *record) {
 		c.addChanges(r.label("call_id"), r.payload.Get("changes"), !r.payload.Get("success").IsFalse())
 	case "token_count":
 		c.addTokens(r.payload.Get("info"))
+	case "token_usage_record":
+		c.addUsageRecord(r)
+	case "thread_settings_applied":
+		if settings := r.payload.Get("thread_settings"); settings.IsObject() && !c.isAnothers(r) {
+			c.tier = tiers[extract.Label(settings.Get("service_tier"))]
+		}
 	case "compacted":
+		if id := r.label("compaction_response_id"); id != "" && id == c.itemized.GetId() {
+			c.itemized.Compaction = true
+		}
 		c.Turn().Compactions = turns.Append(c.Turn().Compactions, &chroniclev1.Compaction{Time: c.Now()})
 		c.Summarize(r.payload.Get("message").Body())
 	case "turn_aborted":
@@ -127,8 +139,16 @@ func (c *conversation) add(r *record) {
 	case "error":
 		c.Fail(r.label("message"))
 	case "thread_name_updated":
-		c.Session.Title = r.label("thread_name")
+		if !c.isAnothers(r) {
+			c.Session.Title = r.label("thread_name")
+		}
 	}
+}
+
+// isAnothers reports whether a record names another thread, as those that a fork copied do.
+func (c *conversation) isAnothers(r *record) bool {
+	id := r.label("thread_id")
+	return id != "" && extract.SessionID(id) != c.Session.Id
 }
 
 // describe takes the first session_meta only: a fork goes on with a copy of its parent's.

@@ -24,7 +24,7 @@ const uuidLength = 36
 // idsInName returns the ids of the thread and of the rollout, which are the same until the thread is
 // reverted. Any other name than a rollout's is both.
 func idsInName(path string) (thread, rollout string) {
-	name := sources.Stem(path)
+	name := sources.Stem(strings.TrimSuffix(path, compressed))
 	if !strings.HasPrefix(name, "rollout-") || len(name) <= uuidLength {
 		return name, name
 	}
@@ -63,7 +63,7 @@ func lineageOf(path string) (l lineage) {
 	if known, ok := lineages.Load(path); ok {
 		return known.(lineage)
 	}
-	file, err := logfile.Open(path)
+	file, err := logfile.OpenStart(path)
 	if err != nil {
 		return l
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"strconv"
+	"strings"
 	"time"
 
 	"google.golang.org/protobuf/types/known/timestamppb"
@@ -65,14 +66,15 @@ func boundaryOf(path string) (b boundary, ok bool) {
 
 // Origin implements sources.Tracer.
 func (Source) Origin(log sources.Log) sources.Origin {
-	origin := sources.Origin{Path: rootOf(log.Path)}
-	thread, rollout := idsInName(origin.Path)
+	root := rootOf(log.Path)
+	origin := sources.Origin{Path: strings.TrimSuffix(root, compressed)} // it is still the same log
+	thread, rollout := idsInName(root)
 	if thread == rollout {
 		return origin
 	}
 	from := timeInID(thread) // with no base, the revert was to before the first turn
-	if lineageOf(origin.Path).base.rollout != "" {
-		b, _ := boundaryOf(origin.Path)
+	if lineageOf(root).base.rollout != "" {
+		b, _ := boundaryOf(root)
 		from = b.next
 	}
 	if until := timeInID(rollout); !from.IsZero() && from.Before(until) {

@@ -15,7 +15,14 @@ import (
 	"github.com/chronicle/chronicle/internal/session/agent"
 )
 
-// Source reads sessions/YYYY/MM/DD/rollout-*.jsonl and archived_sessions/rollout-*.jsonl.
+const (
+	sessionsFolder = "sessions"
+	archiveFolder  = "archived_sessions"
+	// compressed ends the name of a rollout that Codex has compressed.
+	compressed = ".zst"
+)
+
+// Source reads sessions/YYYY/MM/DD/rollout-*.jsonl and archived_sessions/rollout-*.jsonl, compressed or not.
 type Source struct{}
 
 var _ sources.Source = Source{}
@@ -33,7 +40,7 @@ func Home(m sources.Machine) string {
 
 // Places implements sources.Source.
 func (Source) Places(m sources.Machine) []string {
-	return []string{filepath.Join(Home(m), "sessions"), filepath.Join(Home(m), "archived_sessions")}
+	return []string{filepath.Join(Home(m), sessionsFolder), filepath.Join(Home(m), archiveFolder)}
 }
 
 // dateFolders is the number of folders between a place and its rollouts.
@@ -43,17 +50,24 @@ const dateFolders = 3
 func (s Source) Find(m sources.Machine) ([]sources.Log, error) {
 	var logs []sources.Log
 	var errs []error
+	names := namesIn(Home(m))
 	for _, place := range s.Places(m) {
-		errs = append(errs, eachRollout(place, dateFolders, func(path string) { logs = append(logs, sources.Log{Path: path}) }))
+		errs = append(errs, eachRollout(place, dateFolders, func(path string) {
+			logs = append(logs, sources.Log{Path: path, Extra: names[threadInName(path)]})
+		}))
 	}
 	return logs, errors.Join(errs...)
 }
 
+// MayHoldLogs implements sources.Surveyor.
+func (Source) MayHoldLogs([]string) bool { return true }
+
 func eachRollout(folder string, depth int, visit func(path string)) error {
 	entries, err := sources.ReadFolder(folder)
-	for _, entry := range entries {
+	for i, entry := range entries {
 		switch name := entry.Name(); {
-		case !entry.IsDir() && strings.HasPrefix(name, "rollout-") && strings.HasSuffix(name, ".jsonl"):
+		case i > 0 && name == entries[i-1].Name()+compressed: // the plain one is being compressed, or was resumed
+		case !entry.IsDir() && strings.HasPrefix(name, "rollout-") && strings.HasSuffix(strings.TrimSuffix(name, compressed), ".jsonl"):
 			visit(filepath.Join(folder, name))
 		case depth > 0 && strings.Trim(name, "0123456789") == "":
 			err = errors.Join(err, eachRollout(filepath.Join(folder, name), depth-1, visit))
@@ -69,7 +83,8 @@ func (Source) Recognize(path string, head []byte) (sources.Log, bool) {
 	if !ownType.Match(head) {
 		return sources.Log{}, false
 	}
-	return sources.Log{Path: cmp.Or(rootOf(path), path)}, true
+	path = cmp.Or(rootOf(path), path)
+	return sources.Log{Path: path, Extra: nameOf(path)}, true
 }
 
 // Read implements sources.Source. Only a rollout's first line says whose subagent it is, so Find cannot
@@ -117,6 +132,7 @@ func rollout(path string, keep sources.Keep) turns.Log {
 			ending := *c
 			ending.Builder = b
 			ending.beginPending()
+			b.Session.Title = cmp.Or(nameOf(path), b.Session.Title)
 		}}
 	}}
 }

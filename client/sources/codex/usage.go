@@ -41,6 +41,10 @@ func (c *conversation) addTokens(info rawjson.Value) {
 	if c.total == base {
 		return
 	}
+	if c.itemized != nil {
+		c.itemized = nil
+		return
+	}
 	if c.total[input] < base[input] || c.total[output] < base[output] {
 		base = [counters]int64{}
 	}
@@ -56,11 +60,33 @@ func (c *conversation) addTokens(info rawjson.Value) {
 	if *total[input] == 0 && extract.OrZero(total[output]) == 0 {
 		return
 	}
+	c.addCall("", total)
+}
+
+// addUsageRecord counts one response. Newer versions write such a record before each count, and it is the only
+// trace of a compaction's tokens.
+func (c *conversation) addUsageRecord(r *record) {
+	id, used := r.label("response_id"), readCounters(r.payload.Get("usage"))
+	if used[input] == nil || c.isAnothers(r) || id != "" && id == c.itemized.GetId() {
+		return
+	}
+	c.itemized = c.addCall(id, used)
+}
+
+// tiers has the speeds by Codex's names for them.
+var tiers = map[string]chroniclev1.ServiceTier{
+	"priority": chroniclev1.ServiceTier_SERVICE_TIER_FAST, "fast": chroniclev1.ServiceTier_SERVICE_TIER_FAST,
+	"ultrafast": chroniclev1.ServiceTier_SERVICE_TIER_ULTRAFAST, "flex": chroniclev1.ServiceTier_SERVICE_TIER_FLEX,
+}
+
+func (c *conversation) addCall(id string, used [counters]*int64) *chroniclev1.ModelCall {
 	c.beginPending()
-	c.AddCall(&chroniclev1.ModelCall{
-		Model: c.model, RequestCount: 1, OwnProvider: true, Basis: chroniclev1.UsageBasis_USAGE_BASIS_CALL,
+	call := &chroniclev1.ModelCall{
+		Id: id, Model: c.model, Tier: c.tier, RequestCount: 1, OwnProvider: true, Basis: chroniclev1.UsageBasis_USAGE_BASIS_CALL,
 		Usage: &chroniclev1.Usage{
-			InputTokens: total[input], OutputTokens: total[output], CacheReadTokens: total[cacheRead], CacheWriteTokens: total[cacheWrite],
+			InputTokens: used[input], OutputTokens: used[output], CacheReadTokens: used[cacheRead], CacheWriteTokens: used[cacheWrite],
 		},
-	})
+	}
+	c.AddCall(call)
+	return call
 }

@@ -75,6 +75,9 @@ var (
 	anyEvent   = regexp.MustCompile(`"type":\s*"(session|user|assistant|tool|system)\.[a-z_]+"`)
 )
 
+// MayHoldLogs implements sources.Surveyor. A session's subfolders have the agent's own work.
+func (Source) MayHoldLogs(folder []string) bool { return len(folder) == 1 }
+
 // Recognize implements sources.Source. VS Code's transcripts and the CLI's standard output have the same
 // envelope, and are not claimed.
 func (Source) Recognize(path string, head []byte) (sources.Log, bool) {

@@ -19,6 +19,8 @@ const (
 	MaxLine = 64 << 20
 	// headSize is enough to hold the first record's identifying fields in every format.
 	headSize = 64 << 10
+	// startSize is enough to hold the whole first record.
+	startSize = 1 << 20
 )
 
 var (
@@ -36,8 +38,13 @@ type File struct {
 	loaded []byte
 }
 
-// Open opens a log. Its errors name the file.
-func Open(path string) (*File, error) {
+// Open opens a log, which may be compressed with Zstandard. Its errors name the file.
+func Open(path string) (*File, error) { return openLog(path, false) }
+
+// OpenStart is like Open, for a caller that wants only the first record. It may leave out the rest.
+func OpenStart(path string) (*File, error) { return openLog(path, true) }
+
+func openLog(path string, startOnly bool) (*File, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
@@ -49,12 +56,27 @@ func Open(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err := decode(file, info.Size())
-	if err != nil {
+	log, err := textOf(file, info.Size(), startOnly)
+	if err != nil || log.file != file {
 		file.Close()
+	}
+	if err != nil {
 		return nil, &fs.PathError{Op: "read", Path: path, Err: err}
 	}
-	return &File{text: text, file: file, modified: info.ModTime()}, nil
+	log.modified = info.ModTime()
+	return log, nil
+}
+
+func textOf(file *os.File, size int64, startOnly bool) (*File, error) {
+	var mark [len(zstdMagic)]byte
+	if _, err := file.ReadAt(mark[:], 0); err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if string(mark[:]) == zstdMagic {
+		return inflate(file, startOnly)
+	}
+	text, err := decode(file, size, mark[:])
+	return &File{text: text, file: file}, err
 }
 
 // Of returns a log that is in memory, and was last written at the given time.
@@ -63,13 +85,9 @@ func Of(text []byte, modified time.Time) *File {
 }
 
 // decode keeps UTF-8 away from the transformer, which would cost a copy of every byte.
-func decode(file *os.File, size int64) (*io.SectionReader, error) {
-	var mark [3]byte
-	if _, err := file.ReadAt(mark[:], 0); err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
-	}
+func decode(file *os.File, size int64, mark []byte) (*io.SectionReader, error) {
 	switch {
-	case string(mark[:]) == "\ufeff":
+	case string(mark[:3]) == "\ufeff":
 		return io.NewSectionReader(file, 3, max(size-3, 0)), nil
 	case string(mark[:2]) != "\xff\xfe" && string(mark[:2]) != "\xfe\xff":
 		return io.NewSectionReader(file, 0, size), nil
@@ -94,7 +112,7 @@ func (f *File) reader() io.Reader { return io.NewSectionReader(f.text, 0, f.Size
 // Head returns the start of a file's text, as Source.Recognize wants it. It also serves to read a
 // small companion file without trusting it to be small.
 func Head(path string) ([]byte, error) {
-	f, err := Open(path)
+	f, err := OpenStart(path)
 	if err != nil {
 		return nil, err
 	}

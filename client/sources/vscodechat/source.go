@@ -55,6 +55,14 @@ func (s Source) Find(m sources.Machine) ([]sources.Log, error) {
 	return logs, errors.Join(errs...)
 }
 
+// MayHoldLogs implements sources.Surveyor. Most of what an editor stores is its extensions'.
+func (Source) MayHoldLogs(folder []string) bool {
+	if folder[0] == "workspaceStorage" {
+		return len(folder) < 3 || folder[2] == sessionsFolder
+	}
+	return folder[0] == "globalStorage" && (len(folder) == 1 || folder[1] == emptyWindowFolder)
+}
+
 func logsIn(folder string) ([]sources.Log, error) {
 	entries, err := sources.ReadFolder(folder)
 	isFile := make(map[string]bool, len(entries))

@@ -38,9 +38,11 @@ type Builder struct {
 	place            place
 
 	// held are the turns before the current one that have not been sent, oldest first.
-	held        []*turn
-	current     *turn
-	delegated   []*chroniclev1.Turn
+	held      []*turn
+	current   *turn
+	delegated []*chroniclev1.Turn
+	// billed has the ids of the model calls that were sent, if the session has subagents' logs.
+	billed      map[string]bool
 	checkpoints int32
 	err         error
 }

@@ -14,6 +14,9 @@ import (
 // delegate takes the work in a subagent's own log. Each of the subagent's turns joins the turn that was
 // under way when it began.
 func (b *Builder) delegate(ctx context.Context, subagent Log) error {
+	if b.billed == nil {
+		b.billed = map[string]bool{}
+	}
 	err := subagent.Read(ctx, delegation{b})
 	slices.SortStableFunc(b.delegated, func(x, y *chroniclev1.Turn) int { return x.Time.AsTime().Compare(y.Time.AsTime()) })
 	if sources.Missing(err) || errors.Is(err, sources.ErrNotALog) {
@@ -39,10 +42,26 @@ func (d delegation) Damaged(line int, cause string) {
 	d.sink.Damaged(line, "in a subagent's log: "+cause)
 }
 
+// wasBilled reports whether a call was met before, and notes it. The log of a side question, a compaction or a
+// forked subagent starts with a copy of its parent's responses.
+func (b *Builder) wasBilled(call *chroniclev1.ModelCall) bool {
+	before := b.billed[call.Id]
+	b.billed[call.Id] = call.Id != ""
+	return before
+}
+
 func (b *Builder) absorb(t *turn, until time.Time) {
+	if b.billed == nil {
+		return
+	}
+	t.ModelCalls = slices.DeleteFunc(t.ModelCalls, b.wasBilled)
 	for len(b.delegated) > 0 && (until.IsZero() || b.delegated[0].Time.AsTime().Before(until)) {
 		work := b.delegated[0]
 		b.delegated[0], b.delegated = nil, b.delegated[1:]
+		calls := len(work.ModelCalls)
+		if work.ModelCalls = slices.DeleteFunc(work.ModelCalls, b.wasBilled); calls > 0 && len(work.ModelCalls) == 0 {
+			continue // its tool calls are copies too
+		}
 		for _, call := range work.ToolCalls {
 			call.BySubagent, t.ToolCalls = true, Append(t.ToolCalls, call)
 		}

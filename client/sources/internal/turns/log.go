@@ -3,6 +3,7 @@ package turns
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"strings"
 
@@ -111,6 +112,7 @@ func (p Parser) close(b *Builder) error {
 func (b *Builder) Clone(sink sources.Sink) *Builder {
 	cloneTurn := func(t *turn) *turn { return &turn{Turn: proto.CloneOf(t.Turn), start: t.start, end: t.end} }
 	c := *b
+	c.billed = maps.Clone(b.billed)
 	c.sink, c.Session, c.held, c.current, c.delegated = sink, proto.CloneOf(b.Session), nil, cloneTurn(b.current), nil
 	for _, t := range b.held {
 		c.held = append(c.held, cloneTurn(t))
