@@ -28,11 +28,11 @@ func (x *Indexer) Unread() (paths []string) {
 			continue
 		}
 		for _, place := range source.Places(x.Machine) {
-			// The separator makes the walk enter a place that is a link. The callback never fails.
+			// The separator makes the walk enter a place that is a link. A folder that cannot be read adds nothing.
 			root := place + string(filepath.Separator)
-			_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+			_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, _ error) error {
 				switch below, _ := filepath.Rel(place, path); {
-				case err != nil || path == root:
+				case entry == nil || path == root:
 				case entry.IsDir() && !surveyor.MayHoldLogs(strings.Split(filepath.ToSlash(below), "/")):
 					return fs.SkipDir
 				case entry.Type().IsRegular() && !read[path] && looksLikeLog(entry.Name()):

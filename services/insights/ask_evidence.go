@@ -94,6 +94,9 @@ func (in *inquiry) exactTurns(ctx context.Context) (h history.History, err error
 		}
 		return h, err
 	}
+	if in.Intent == question.Cost && in.Branch != "" {
+		return in.turnsForBranch(ctx)
+	}
 	request := filter.Apply(in.fields(), &chroniclev1.ListTurnsRequest{Scope: in.scope})
 	for more, bytes := true, 0; more; more = request.GetPageToken() != "" {
 		page, err := in.search.ListTurns(ctx, request)
@@ -113,6 +116,17 @@ func (in *inquiry) exactTurns(ctx context.Context) (h history.History, err error
 		return history.End(b.GetTurns()[len(b.GetTurns())-1]).Compare(history.End(a.GetTurns()[len(a.GetTurns())-1]))
 	})
 	return h, nil
+}
+
+// turnsForBranch returns the turns that GetCost counts for the branch, so that both give it the same price.
+func (in *inquiry) turnsForBranch(ctx context.Context) (h history.History, err error) {
+	request := filter.Apply(in.fields(), &chroniclev1.ListTurnsRequest{Scope: in.scope})
+	request.Branch = ""
+	sessions, _, err := readTurns(ctx, in.search, request, in.seat, history.OnBranch(in.Branch))
+	for _, s := range sessions {
+		h = in.appendTurns(h, s.GetSession(), s.GetTurns())
+	}
+	return h, err
 }
 
 // turnsWithThing lets a search narrow the sessions down, and then holds their turns to the facts.

@@ -73,18 +73,27 @@ func build[R any](ctx context.Context, s *Service, w window, stats *chroniclev1.
 		return built, 0, err
 	}
 	defer seat.leave()
-	reader := history.Reader{Sift: r.sift}
-	for request, more := w.listing(), true; more; more = request.GetPageToken() != "" {
-		page, err := s.search.ListTurns(ctx, request)
+	h, turns, err := readTurns(ctx, s.search, w.listing(), seat, r.sift)
+	if err != nil {
+		return built, 0, err
+	}
+	return r.build(h), turns, nil
+}
+
+// readTurns returns the sessions that a sift keeps of a listing, and the number of turns that it read.
+func readTurns(ctx context.Context, search chroniclev1.SearchServiceClient, request *chroniclev1.ListTurnsRequest, seat *seat, sift history.Sift) (history.History, int, error) {
+	reader := history.Reader{Sift: sift}
+	for more := true; more; more = request.GetPageToken() != "" {
+		page, err := search.ListTurns(ctx, request)
 		if err != nil {
-			return built, 0, err
+			return nil, 0, err
 		}
 		reader.Add(page.GetSessions())
 		request.PageToken = page.GetNextPageToken()
 		if err := seat.hold(ctx, reader.Bytes()); err != nil {
-			return built, 0, err
+			return nil, 0, err
 		}
 	}
 	h, turns := reader.Finish()
-	return r.build(h), turns, nil
+	return h, turns, nil
 }

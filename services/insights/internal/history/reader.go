@@ -1,10 +1,11 @@
 package history
 
 import (
-	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
-	"github.com/chronicle/chronicle/internal/session/conversation"
 	"slices"
 	"strings"
+
+	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/session/conversation"
 )
 
 // A Sift is given each whole session as soon as it has been read. It may cut the session down, and
