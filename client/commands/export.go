@@ -48,7 +48,10 @@ func (a *app) exportCommand() *cobra.Command {
 		write := func(page *chroniclev1.GetSessionResponse) error { return writeLine(out, page) }
 		if format.value == "markdown" && !a.json {
 			p := render.Printer{Out: out, Now: a.printer().Now, Dated: true}
-			write = func(page *chroniclev1.GetSessionResponse) error { return writeMarkdown(p, page) }
+			write = func(page *chroniclev1.GetSessionResponse) error {
+				p.MarkdownPage(page)
+				return nil
+			}
 		}
 		for _, id := range ids {
 			if err := eachPage(cmd.Context(), history, &chroniclev1.GetSessionRequest{Id: id}, write); err != nil {
@@ -87,15 +90,5 @@ func writeLine(out *bufio.Writer, page *chroniclev1.GetSessionResponse) error {
 		return err
 	}
 	writeJSON(out, line.Bytes())
-	return nil
-}
-
-func writeMarkdown(p render.Printer, page *chroniclev1.GetSessionResponse) error {
-	for _, turn := range page.GetTurns() {
-		if turn.GetIndex() == 0 {
-			p.MarkdownSession(page.GetSession())
-		}
-		p.MarkdownTurn(turn)
-	}
 	return nil
 }

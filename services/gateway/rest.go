@@ -16,7 +16,7 @@ import (
 )
 
 func newRESTMux() *runtime.ServeMux {
-	return runtime.NewServeMux(
+	return runtime.NewServeMux(append(withMarkdown(),
 		runtime.WithMarshalerOption(runtime.MIMEWildcard, newJSON()),
 		runtime.WithMarshalerOption(rpc.ProtobufType, asProtobuf{&runtime.ProtoMarshaller{}}),
 		// Only the Authorization header, which the mux always forwards, crosses in either direction.
@@ -25,7 +25,7 @@ func newRESTMux() *runtime.ServeMux {
 		runtime.WithDisablePathLengthFallback(),
 		runtime.WithMiddlewares(nameRoute),
 		runtime.WithErrorHandler(writeError),
-	)
+	)...)
 }
 
 // unnamed stops telemetry from taking the catch-all pattern for the route, which nameRoute gives.

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { Gateway, serverURL } from "./gateway";
 import type { History } from "./history";
-import { label } from "./markdown";
+import { label } from "./labels";
 import { Problem } from "./problem";
 
 /** Asks for a token, and for the server if none is set. It keeps both only once the server has accepted the token. */

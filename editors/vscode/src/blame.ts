@@ -1,9 +1,8 @@
 import * as vscode from "vscode";
 import type { Schemas } from "./gateway";
 import type { History } from "./history";
-import { label } from "./markdown";
+import { label, when } from "./labels";
 import { Problem } from "./problem";
-import { when } from "./reports";
 import { open, resume } from "./sessions";
 
 /** A span as `chronicle blame --json` prints it. It takes a clone, so no server gives one. */

@@ -3,9 +3,9 @@ import { signIn, signOut } from "./account";
 import { blame } from "./blame";
 import { chatHandler } from "./chat";
 import { History, signalOf, tz } from "./history";
-import { label } from "./markdown";
+import { label } from "./labels";
+import { openCommand } from "./links";
 import { explain } from "./problem";
-import * as reports from "./reports";
 import { search, searchFile } from "./search";
 import { documents, open, scheme } from "./sessions";
 
@@ -24,7 +24,7 @@ export function activate(context: vscode.ExtensionContext): void {
     command("chronicle.copyStandup", () => copyStandup(history)),
     command("chronicle.signIn", () => signIn(history)),
     command("chronicle.signOut", () => signOut(history)),
-    command(reports.openCommand, (id) => open(id)),
+    command(openCommand, (id) => open(id)),
   );
 }
 
@@ -59,11 +59,12 @@ async function reindex(history: History): Promise<void> {
 }
 
 async function copyStandup(history: History): Promise<void> {
-  const standup = await (await history.gateway()).get("/v1/standup", { tz });
+  const gateway = await history.gateway();
+  const standup = await gateway.get("/v1/standup", { tz });
   if (!standup.items?.length) {
     void vscode.window.showInformationMessage("There was no work in the last 24 hours. For longer, try “@chronicle /standup friday” in the chat.");
     return;
   }
-  await vscode.env.clipboard.writeText(reports.standup(standup));
+  await vscode.env.clipboard.writeText(await gateway.report("/v1/standup", { tz }));
   void vscode.window.showInformationMessage("Your standup is on the clipboard, as Markdown.");
 }

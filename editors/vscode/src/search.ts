@@ -4,9 +4,8 @@ import { setTimeout as pause } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { Gateway, Schemas } from "./gateway";
 import { type History, tz } from "./history";
-import { label } from "./markdown";
+import { label, place, when } from "./labels";
 import { Problem } from "./problem";
-import { place, when } from "./reports";
 import { open, resume } from "./sessions";
 
 interface Item extends vscode.QuickPickItem {

@@ -1,9 +1,8 @@
 import { homedir } from "node:os";
 import * as vscode from "vscode";
-import type { Schemas } from "./gateway";
-import { type History, signalOf } from "./history";
+import { type History, signalOf, tz } from "./history";
+import { isSessionID } from "./links";
 import { Problem } from "./problem";
-import { isSessionID, transcript } from "./reports";
 
 /** The scheme of the read-only documents that show sessions. */
 export const scheme = "chronicle";
@@ -20,14 +19,7 @@ export function documents(history: History): vscode.TextDocumentContentProvider 
     async provideTextDocumentContent(uri, cancellation) {
       const gateway = await history.gateway();
       const id = checked(uri.path.replace(/^\/|\.md$/g, ""));
-      const signal = signalOf(cancellation);
-      const turns: Schemas["v1Turn"][] = [];
-      let page: Schemas["v1GetSessionResponse"] | undefined;
-      do {
-        page = await gateway.get("/v1/sessions/{id}", { id, pageToken: page?.nextPageToken }, signal);
-        turns.push(...(page.turns ?? []));
-      } while (page.nextPageToken);
-      return transcript(page.session, turns);
+      return gateway.transcript(id, tz, signalOf(cancellation));
     },
   };
 }

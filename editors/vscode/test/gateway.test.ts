@@ -9,9 +9,10 @@ import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { test, type TestContext } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
+import { marked } from "marked";
 import { Gateway, serverURL } from "../src/gateway";
+import { withEditorLinks } from "../src/links";
 import { Program } from "../src/program";
-import * as reports from "../src/reports";
 
 const binary = process.env.CHRONICLE_TEST_BINARY || resolve(__dirname, "../../../../bin/chronicle");
 
@@ -25,7 +26,7 @@ function machine(t: TestContext): NodeJS.ProcessEnv {
   mkdirSync(folder, { recursive: true });
   const events = [
     { type: "session.start", data: { sessionId: "s1", context: { cwd: "/src/shop", repository: "acme/shop", branch: "main" } } },
-    { type: "user.message", data: { content: "Calibrate the orrery & its gears" } },
+    { type: "user.message", data: { content: "Calibrate the orrery & its gears `` <script> ![x](//host/a.png) `[x](command:quit)" } },
   ];
   const timestamp = new Date(Date.now() - 60_000);
   writeFileSync(join(folder, "events.jsonl"), events.map((event, i) => `${JSON.stringify({ ...event, id: String(i), timestamp })}\n`).join(""));
@@ -36,9 +37,15 @@ test("the local program answers, and is started again once it has ended", async 
   const program = new Program(binary, machine(t));
   try {
     const gateway = await program.gateway();
-    assert.match(reports.standup(await gateway.get("/v1/standup", { tz: "Asia/Tokyo" })), /Explored\*\*\n- Calibrate the orrery/);
-    assert.match(reports.hits(await gateway.get("/v1/search", { query: "orrery & gears" })), /\*\*orrery\*\*[^]*`copilot --resume=s1`/);
-    await assert.rejects(gateway.get("/v1/tips", { since: "someday" }), /someday/);
+    assert.match(await gateway.report("/v1/standup", { tz: "Asia/Tokyo" }), /Explored\*\*\n- Calibrate the orrery/);
+    assert.match(await gateway.report("/v1/search", { query: "orrery & gears" }), /\*\*orrery\*\*[^]*`copilot --resume=s1`/);
+    assert.match(await gateway.transcript("s1", "Asia/Tokyo"), /## Turn 1[^]*Calibrate the orrery/);
+    for (const markdown of [await gateway.report("/v1/search", { query: "gears" }), await gateway.answer("Which session was about the orrery?", "UTC")]) {
+      const html = marked.parse(withEditorLinks(markdown), { async: false }); // the library that the editor's chat uses
+      assert.match(html, /href="command:chronicle\.open\?%5B%22s1%22%5D"/);
+      assert.doesNotMatch(html, /<(img|script)\b|href="(?!command:chronicle\.open\?)/);
+    }
+    await assert.rejects(gateway.report("/v1/tips", { since: "someday" }), /someday/);
     await assert.rejects(new Gateway(gateway.url, undefined).get("/v1/sessions", {}), { remedy: "sign-in" });
 
     program.dispose();

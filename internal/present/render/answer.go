@@ -28,11 +28,19 @@ func (p Printer) Answer(answer *chroniclev1.AskResponse, withOwners bool) {
 	if len(answer.GetSources()) > 0 {
 		p.Printf("")
 	}
-	p.Printf("%s", p.Paint(Dim, "Read as: "+Line(answer.GetReading().GetSummary())))
-	if model := answer.GetWrittenBy(); model != "" {
-		p.Printf("%s", p.Paint(Dim, "Written by "+Line(model)+" from these sources."))
+	for _, note := range answerNotes(answer) {
+		p.Printf("%s", p.Paint(Dim, Line(note)))
 	}
 	for _, notice := range answer.GetNotices() {
 		p.Printf("%s", p.Paint(Yellow, Line(notice)))
 	}
+}
+
+// answerNotes say how the question was read, and who wrote the answer.
+func answerNotes(answer *chroniclev1.AskResponse) []string {
+	notes := []string{"Read as: " + answer.GetReading().GetSummary()}
+	if model := answer.GetWrittenBy(); model != "" {
+		notes = append(notes, "Written by "+model+" from these sources.")
+	}
+	return notes
 }

@@ -8,10 +8,12 @@ import (
 	"github.com/chronicle/chronicle/internal/session/agent"
 )
 
+const partialNote = "No session has all the words. These have some of them."
+
 // Hits lists what a search found.
 func (p Printer) Hits(found *chroniclev1.SearchResponse) {
 	if found.GetPartial() {
-		p.Printf("%s\n", p.Paint(Yellow, "No session has all the words. These have some of them."))
+		p.Printf("%s\n", p.Paint(Yellow, partialNote))
 	}
 	for _, hit := range found.GetHits() {
 		p.hit(hit)

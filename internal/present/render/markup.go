@@ -7,7 +7,7 @@ import (
 
 var (
 	markdownEscapes = strings.NewReplacer(
-		`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "<", `\<`, ">", `\>`, "&", `\&`, "|", `\|`, "~", `\~`)
+		`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "<", `\<`, ">", `\>`, "&", `\&`, "|", `\|`, "~", `\~`, "$", `\$`)
 	blockStart   = regexp.MustCompile(`^(\d*)([#+=.)-])`)
 	slackEscapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 	backticks    = regexp.MustCompile("`+")
@@ -15,7 +15,28 @@ var (
 
 // Markdown returns one line of Markdown that shows text as it is.
 func Markdown(text string) string {
-	return blockStart.ReplaceAllString(markdownEscapes.Replace(Line(text)), `$1\$2`)
+	return asParagraph(markdownEscapes.Replace(Line(text)))
+}
+
+// asParagraph keeps the start of a line from making it a heading or a list.
+func asParagraph(line string) string { return blockStart.ReplaceAllString(line, `$1\$2`) }
+
+var codeSpan = regexp.MustCompile("`[^`]+`")
+
+// markdownProse is like Markdown for a line of a report, whose only markup is backticks around code.
+func markdownProse(text string) string {
+	var line strings.Builder
+	text = Line(text)
+	at := 0
+	for _, span := range codeSpan.FindAllStringIndex(text, -1) {
+		// A span must stand apart, so that its backticks cannot join with others into a different one.
+		before, after := text[:span[0]], text[span[1]:]
+		if !strings.HasSuffix(before, "`") && !strings.HasSuffix(before, `\`) && !strings.HasPrefix(after, "`") {
+			line.WriteString(markdownEscapes.Replace(text[at:span[0]]) + text[span[0]:span[1]])
+			at = span[1]
+		}
+	}
+	return asParagraph(line.String() + markdownEscapes.Replace(text[at:]))
 }
 
 // MarkdownCode returns text as a code span.

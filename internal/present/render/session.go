@@ -51,6 +51,16 @@ func (p Printer) MarkdownSession(s *chroniclev1.Session) {
 	p.markdownFacts(p.sessionFacts(s), Markdown)
 }
 
+// MarkdownPage writes a page of a session's turns, after the session's heading if it is the first.
+func (p Printer) MarkdownPage(page *chroniclev1.GetSessionResponse) {
+	for _, turn := range page.GetTurns() {
+		if turn.GetIndex() == 0 {
+			p.MarkdownSession(page.GetSession())
+		}
+		p.MarkdownTurn(turn)
+	}
+}
+
 func (p Printer) markdownFacts(facts []fact, escape func(string) string) {
 	var list strings.Builder
 	for _, f := range facts {

@@ -23,25 +23,36 @@ func Basis(saving *chroniclev1.Saving) string { return bases[saving.GetBasis()] 
 
 // Tips writes the tips.
 func (p Printer) Tips(tips *chroniclev1.GetTipsResponse) {
-	p.Printf("%s", p.Paint(Bold, fmt.Sprintf("Tips from %s (%s)", Count(tips.GetSessionCount(), "session"), p.Span(tips.GetPeriod()))))
+	p.Printf("%s", p.Paint(Bold, p.tipsTitle(tips)))
 	p.tipList(tips.GetTips(), tips.GetOmittedTips(), tips.GetNote())
 }
 
 // CostTips writes the cost drivers and the tips that would have saved most.
 func (p Printer) CostTips(tips *chroniclev1.GetCostTipsResponse) {
-	total := tips.GetTotalCost()
-	p.Printf("%s", p.Paint(Bold, fmt.Sprintf("Cost tips from %s and %s (%s)", Count(total.GetSessionCount(), "session"), DollarsOf(total), p.Span(tips.GetPeriod()))))
+	p.Printf("%s", p.Paint(Bold, p.costTipsTitle(tips)))
 	if len(tips.GetDrivers()) > 0 {
 		p.Printf("\nWhere it went")
 	}
 	for _, driver := range tips.GetDrivers() {
 		p.Printf("  %3.0f%%  %8s  %s", 100*driver.GetShare(), Dollars(driver.GetDollars()), p.fit(Join(Line(driver.GetName()), ShortID(driver.GetSessionId())), 18))
 	}
-	note := tips.GetNote()
+	p.tipList(tips.GetTips(), tips.GetOmittedTips(), costTipsNote(tips))
+}
+
+func (p Printer) tipsTitle(tips *chroniclev1.GetTipsResponse) string {
+	return fmt.Sprintf("Tips from %s (%s)", Count(tips.GetSessionCount(), "session"), p.Span(tips.GetPeriod()))
+}
+
+func (p Printer) costTipsTitle(tips *chroniclev1.GetCostTipsResponse) string {
+	total := tips.GetTotalCost()
+	return fmt.Sprintf("Cost tips from %s and %s (%s)", Count(total.GetSessionCount(), "session"), DollarsOf(total), p.Span(tips.GetPeriod()))
+}
+
+func costTipsNote(tips *chroniclev1.GetCostTipsResponse) string {
 	if len(tips.GetTips()) > 1 {
-		note = join(" ", "The savings overlap, so do not add them up.", note)
+		return join(" ", "The savings overlap, so do not add them up.", tips.GetNote())
 	}
-	p.tipList(tips.GetTips(), tips.GetOmittedTips(), note)
+	return tips.GetNote()
 }
 
 func (p Printer) tipList(tips []*chroniclev1.Tip, omitted int32, note string) {
