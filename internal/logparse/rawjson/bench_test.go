@@ -5,13 +5,17 @@ import (
 	"encoding/json"
 	"flag"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	goccy "github.com/goccy/go-json"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
+	"github.com/valyala/fastjson"
 )
 
 var logs = flag.String("logs", "", "a folder of Claude Code's logs, for BenchmarkReaders")
@@ -19,30 +23,32 @@ var logs = flag.String("logs", "", "a folder of Claude Code's logs, for Benchmar
 // A tally is what a reader takes from a log: the length of each record's type and text, and its output tokens.
 type tally struct{ text, tokens int }
 
-// BenchmarkReaders compares this package with the libraries that could replace it. Each must give the same tally.
-func BenchmarkReaders(b *testing.B) {
-	lines, size := readLines(b)
+// BenchmarkReaders compares this package with the libraries that could replace it, on real logs.
+func BenchmarkReaders(b *testing.B) { compare(b, readLines(b)) }
+
+// BenchmarkLongLine compares them on one record with 30 MB of a tool's output.
+func BenchmarkLongLine(b *testing.B) {
+	output := strings.Repeat(`\tglaze := kiln.Fire(\"stoneware\") // cone six\n`, 620_000)
+	compare(b, [][]byte{[]byte(`{"type":"user","message":{"content":[{"content":"` + output + `"}]}}`)})
+}
+
+// compare also checks that each reader gives the same tally.
+func compare(b *testing.B, lines [][]byte) {
 	var want tally
+	var size int64
 	for _, line := range lines {
 		withRawJSON(line, &want)
+		size += int64(len(line))
 	}
-	for _, reader := range []struct {
-		name string
-		read func([]byte, *tally)
-	}{
-		{"rawjson", withRawJSON},
-		{"gjson", withGJSON(false)},
-		{"gjson-validated", withGJSON(true)},
-		{"goccy", withDecoder(goccy.Unmarshal)},
-		{"standard", withDecoder(json.Unmarshal)},
-	} {
-		b.Run(reader.name, func(b *testing.B) {
+	for _, name := range slices.Sorted(maps.Keys(readers())) {
+		b.Run(name, func(b *testing.B) {
 			b.SetBytes(size)
 			b.ReportAllocs()
 			for b.Loop() {
 				var got tally
+				read := readers()[name]
 				for _, line := range lines {
-					reader.read(line, &got)
+					read(line, &got)
 				}
 				require.Equal(b, want, got)
 			}
@@ -50,8 +56,18 @@ func BenchmarkReaders(b *testing.B) {
 	}
 }
 
+func readers() map[string]func([]byte, *tally) {
+	return map[string]func([]byte, *tally){
+		"rawjson":  withRawJSON,
+		"fastjson": withFastJSON(&fastjson.Parser{}),
+		"gjson":    withGJSON,
+		"goccy":    withDecoder(goccy.Unmarshal),
+		"standard": withDecoder(json.Unmarshal),
+	}
+}
+
 // readLines returns the whole records in the logs.
-func readLines(b *testing.B) (lines [][]byte, size int64) {
+func readLines(b *testing.B) (lines [][]byte) {
 	if *logs == "" {
 		b.Skip("give a folder of logs with -logs")
 	}
@@ -62,12 +78,12 @@ func readLines(b *testing.B) (lines [][]byte, size int64) {
 		text, err := os.ReadFile(path)
 		for line := range bytes.Lines(text) {
 			if json.Valid(line) {
-				lines, size = append(lines, line), size+int64(len(line))
+				lines = append(lines, line)
 			}
 		}
 		return err
 	}))
-	return lines, size
+	return lines
 }
 
 func withRawJSON(line []byte, t *tally) {
@@ -97,18 +113,23 @@ func withRawJSON(line []byte, t *tally) {
 	}
 }
 
-// withGJSON sees a damaged line only if it validates.
-func withGJSON(validate bool) func([]byte, *tally) {
+func withFastJSON(parser *fastjson.Parser) func([]byte, *tally) {
 	return func(line []byte, t *tally) {
-		if validate && !gjson.ValidBytes(line) {
-			return
+		record, _ := parser.ParseBytes(line) // a nil record has no members
+		t.text += len(record.GetStringBytes("type"))
+		t.tokens += record.GetInt("message", "usage", "output_tokens")
+		for _, block := range record.GetArray("message", "content") {
+			t.text += len(block.GetStringBytes("text"))
 		}
-		t.text += len(gjson.GetBytes(line, "type").Str)
-		message := gjson.GetBytes(line, "message")
-		t.tokens += int(message.Get("usage.output_tokens").Int())
-		for _, text := range message.Get("content.#.text").Array() {
-			t.text += len(text.Str)
-		}
+	}
+}
+
+func withGJSON(line []byte, t *tally) {
+	t.text += len(gjson.GetBytes(line, "type").Str)
+	message := gjson.GetBytes(line, "message")
+	t.tokens += int(message.Get("usage.output_tokens").Int())
+	for _, text := range message.Get("content.#.text").Array() {
+		t.text += len(text.Str)
 	}
 }
 
