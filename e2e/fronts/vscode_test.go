@@ -118,7 +118,7 @@ func TestTheExtensionInAnEditor(t *testing.T) {
 		e.chat("/reindex", "Found 2 logs")
 		e.chat("/search refunds", "copilot --resume="+rounding.ID)
 		e.click(lastAnswer+" a", "Round refunds")
-		e.see(".editor-instance", "`ledger/round.go`")
+		e.see(".editor-instance", "edited: `ledger/round.go")
 	})
 
 	e.step("a session's text stays text in the chat", func(t *testing.T) {

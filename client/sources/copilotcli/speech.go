@@ -29,9 +29,7 @@ func (c *conversation) addToolSpeech(call *chroniclev1.ToolCall, arguments rawjs
 		}
 		c.Say(turns.Question, question)
 	case call.Name == askQuestions:
-		for question := range arguments.Get("questions").Items() {
-			c.Say(turns.Question, question.Get("question").Body())
-		}
+		c.Say(turns.Question, toolcall.Questions(arguments))
 	case call.BySubagent:
 	case call.Name == exitPlanMode:
 		c.Say(turns.Plan, arguments.Get("summary").Body())
