@@ -61,7 +61,7 @@ linters:
     forbidigo:
       analyze-types: true
       forbid:
-        - pattern: ^(redact\.New|config\.Redaction)$
+        - pattern: ^(redact\.New|config\.Redaction\.Filter)$
           msg: Use the filter that the host passes in, which has the organisation's own rules.
   exclusions:
     generated: strict

@@ -74,7 +74,7 @@ func Attach(services *host.Embedded, o Options) (*Laptop, error) {
 		return nil, fmt.Errorf("name this machine: %w", err)
 	}
 	s := o.Settings
-	secrets, err := s.Redaction.Filter()
+	secrets, err := s.Redaction.Filter() //nolint:forbidigo // the client has no host, and these are its own rules
 	if err != nil {
 		return nil, err
 	}
