@@ -146,3 +146,8 @@ func TestAnotherSessionsTitleIsNotTaken(t *testing.T) {
 	log := titled(forkID, "Ours") + logOf(0, user("fire")) + titled(parentID, "Theirs")
 	assert.Equal(t, "Ours", sourcetest.Read(t, Source{}, sourcetest.Write(t, t.TempDir(), forkID+".jsonl", log)).Sessions[0].Title)
 }
+
+func TestFollowingALogSettlesItAfresh(t *testing.T) {
+	sourcetest.Follow(t, Source{}, "a.jsonl", logOf(0, user("a"), assistant("1", 1, ""), user("b"), user("c"))+stated(1.5, "m", 1, 100, "small", 0.5, 9)+
+		logOf(9, user("d"), assistant("2", 1, ""))+stated(4, "m", 3.5, 200, "small", 0.5, 9))
+}
