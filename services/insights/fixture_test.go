@@ -74,8 +74,6 @@ func (o setup) start(t testing.TB) *fixture {
 	f.clock.Store(historytest.Start.Add(12 * time.Hour).UnixNano())
 	now, log := func() time.Time { return time.Unix(0, f.clock.Load()) }, slog.New(slog.DiscardHandler)
 
-	listener, conn, err := rpc.InMemory(grpc.WithChainUnaryInterceptor(f.watch))
-	require.NoError(t, err)
 	secrets, err := config.Default().Redaction.Filter()
 	require.NoError(t, err)
 	options := search.Options{Secrets: secrets, Now: now}
@@ -88,6 +86,8 @@ func (o setup) start(t testing.TB) *fixture {
 	if o.governed {
 		verifier = store.Verifier()
 	}
+	listener, conn, err := rpc.InMemory(grpc.WithChainUnaryInterceptor(f.watch))
+	require.NoError(t, err)
 	intake := ingest.New(ingest.Options{Search: conn, Credential: credential, Keep: config.Default().Keep, Secrets: secrets})
 	f.service, err = New(Options{Search: conn, Redis: o.redis, Settings: o.settings, Now: now, Log: log})
 	require.NoError(t, err)
