@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 	_ "time/tzdata" // zones work on Windows and in an empty container
 )
@@ -83,7 +84,12 @@ func Zone(name string) (*time.Location, error) {
 var (
 	span      = regexp.MustCompile(`^(\d{1,5}) ?(m|mins?|minutes?|h|hours?|d|days?|w|weeks?|mo|months?|y|years?)( ago)?$`)
 	ambiguous = regexp.MustCompile(`^\d\d?[./-]\d\d?[./-]\d{2,4}$`)
-	layouts   = []string{
+	withClock = regexp.MustCompile(`^([^:]+?) (?:at )?(\d\d?:\d\d)$`)
+	// These two are large, and few commands need them.
+	wholeRolling = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + Rolling + `$`) })
+	wholeStretch = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + Stretch + `$`) })
+
+	layouts = []string{
 		time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04Z07:00",
 		"2006-01-02T15:04:05", "2006-01-02 15:04:05", "2006-01-02T15:04", "2006-01-02 15:04",
 		"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2006-01",
@@ -99,6 +105,12 @@ func instant(text string, now time.Time) (time.Time, error) {
 	if word == "now" {
 		return now, nil
 	}
+	if m := withClock.FindStringSubmatch(word); m != nil {
+		day, dayErr := instant(m[1], now)
+		if clock, err := time.Parse("15:04", m[2]); err == nil && dayErr == nil {
+			return time.Date(day.Year(), day.Month(), day.Day(), clock.Hour(), clock.Minute(), 0, 0, now.Location()), nil
+		}
+	}
 	if days, ok := daysBack(word, now); ok {
 		return time.Date(now.Year(), now.Month(), now.Day()-days, 0, 0, 0, 0, now.Location()), nil
 	}
@@ -111,10 +123,20 @@ func instant(text string, now time.Time) (time.Time, error) {
 			return t, nil
 		}
 	}
+	if m := wholeRolling().FindStringSubmatch(word); m != nil {
+		if start, ok := RollBack(m, now); ok {
+			return start, nil
+		}
+	}
+	if wholeStretch().MatchString(word) {
+		if start, _, err := Resolve(word, now); err != nil || !start.IsZero() {
+			return start, err
+		}
+	}
 	if ambiguous.MatchString(word) {
 		return time.Time{}, fmt.Errorf("%q could have the day or the month first; write it as year-month-day, such as 2026-03-01", text)
 	}
-	return time.Time{}, fmt.Errorf("%q is not a time; use a date (2026-03-01), a day (friday, yesterday), a span (36h, 7d) or RFC 3339", text)
+	return time.Time{}, fmt.Errorf("%q is not a time; use a date (2026-03-01, 13 Feb), a phrase (friday, last week), a span (36h, 7d) or RFC 3339", text)
 }
 
 // daysBack reads the name of a day. A weekday is the latest one before today, so that on a Friday

@@ -19,6 +19,10 @@ func TestParse(t *testing.T) {
 		"last monday": "2026-03-23T00:00:00+01:00", "48h": "2026-03-28T11:00:00+01:00", "2 days ago": "2026-03-28T12:00:00+01:00",
 		"90m": "2026-03-30T10:30:00+02:00", "1w": "2026-03-23T12:00:00+01:00", "2026-3-1": "2026-03-01T00:00:00+01:00",
 		"2026/03/01": "2026-03-01T00:00:00+01:00", "March 1, 2026": "2026-03-01T00:00:00+01:00", "2026-03-01 09:30": "2026-03-01T09:30:00+01:00",
+		"Feb 13": "2026-02-13T00:00:00+01:00", "Fri 13 Feb": "2026-02-13T00:00:00+01:00", "Friday, 13th of February": "2026-02-13T00:00:00+01:00",
+		"Fri 13 Feb 14:05": "2026-02-13T14:05:00+01:00", "yesterday 12:06": "2026-03-29T12:06:00+02:00", "Dec 24": "2025-12-24T00:00:00+01:00",
+		"last week": "2026-03-23T00:00:00+01:00", "This Month": "2026-03-01T00:00:00+01:00", "february": "2026-02-01T00:00:00+01:00",
+		"past two weeks": "2026-03-16T12:00:00+01:00", "25/03/2026": "2026-03-25T00:00:00+01:00", "Wed 24 Dec 2025": "2025-12-24T00:00:00+01:00",
 		"2026-03-01t09:30:00.25z": "2026-03-01T09:30:00.25Z",
 	} {
 		p, err := Parse(&chroniclev1.GetStatsRequest{Since: since, Tz: "Europe/Berlin"}, now)
@@ -34,6 +38,8 @@ func TestErrorsNameTheFault(t *testing.T) {
 		`zone "Local"`:           {Tz: "Local"},
 		`until: "soon"`:          {Until: "soon"},
 		"day or the month first": {Since: "01/03/2026"},
+		"is not a date":          {Since: "Feb 30"},
+		"is not a time":          {Since: "the last week of"},
 		"the period is empty":    {Since: "today", Until: "yesterday"},
 	} {
 		_, err := Parse(request, now)
