@@ -59,13 +59,21 @@ func (p *piece) item() *chroniclev1.StandupItem {
 		ResumeCommand: agent.ResumeWithoutPath(last.Session), LastTime: timestamppb.New(history.End(last.Turn)),
 	}
 	for _, ref := range slices.Concat(p.pulls, p.others) {
-		if !history.IsCommit(ref) || p.by.Includes(ref.GetCreateTime()) {
+		if history.IsCommit(ref) && p.by.Includes(ref.GetCreateTime()) || !history.IsCommit(ref) && !isPointOfReview(ref, p.pulls) {
 			item.Refs = append(item.Refs, ref)
 		}
 	}
 	item.Status, item.Reason = p.judge(replay(p))
 	item.Summary, item.Also = p.summarise(item)
 	return item
+}
+
+// isPointOfReview reports whether a reference is like the "issue #2" of someone who answers a numbered list: its number
+// is far too low for the repository, and nothing else is known of it.
+func isPointOfReview(ref *chroniclev1.Ref, pulls []*chroniclev1.Ref) bool {
+	return len(ref.GetValue()) == 1 && ref.GetTitle() == "" && !ref.GetMade() && slices.ContainsFunc(pulls, func(pull *chroniclev1.Ref) bool {
+		return pull.GetRepository() == ref.GetRepository() && len(pull.GetValue()) > 2
+	})
 }
 
 func editedFiles(work *history.Work) []*chroniclev1.File {

@@ -151,3 +151,11 @@ func TestAnEarlierSessionsOpenPullRequestKeepsItsBranchOpen(t *testing.T) {
 		t.Errorf("got %v", items)
 	}
 }
+
+func TestAPointOfAReviewIsNoIssue(t *testing.T) {
+	point, issue := &chroniclev1.Ref{Kind: refs.Issue, Value: "2"}, &chroniclev1.Ref{Kind: refs.Issue, Value: "120"}
+	young, old := []*chroniclev1.Ref{{Kind: refs.PullRequest, Value: "7"}}, []*chroniclev1.Ref{{Kind: refs.PullRequest, Value: "132"}}
+	if got := []bool{isPointOfReview(point, old), isPointOfReview(point, young), isPointOfReview(issue, old)}; !cmp.Equal(got, []bool{true, false, false}) {
+		t.Errorf("got %v, and only a low number beside a high one is a point", got)
+	}
+}
