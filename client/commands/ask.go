@@ -26,7 +26,7 @@ func (a *app) askCommand() *cobra.Command {
 	}
 	a.filterFlags(cmd, r)
 	scope := choiceFlag(cmd, "scope", "also use what is shared with your teams, or with everyone", "personal", "team", "org")
-	cmd.Flags().Int32VarP(&r.Limit, "limit", "n", 5, "cite at most this `many` sessions")
+	cmd.Flags().Int32VarP(&r.Limit, "limit", "n", 0, "cite at most this `many` sessions (default 5, or one for each item of a list)")
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		if err := a.checkScope(scope.value); err != nil {
 			return err

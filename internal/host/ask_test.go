@@ -52,13 +52,19 @@ func week() []*chroniclev1.Upload {
 func TestAnswers(t *testing.T) {
 	d := withModel(t, week()...)
 	for question, want := range map[string]string{
-		"What files did I edit yesterday?":   "You edited 1 file of acme/web yesterday:\n  footer.css [1]",
-		"What files did I read yesterday?":   "You read 1 file of acme/web yesterday:\n  cart/total.go [1]",
-		"What files did I edit today?":       "No session was found today.",
-		"Which session made commit 9f3c2ab?": "commit 9f3c2ab Round totals comes up in 1 session:\n  you made it on Mon 15 June in “Round totals” [1]",
-		"What did I commit this week?":       "You made 1 commit this week:\n  commit 9f3c2ab Round totals [1]",
-		"Which models do I use?":             "You used 1 model in the last 30 days:\n  model-x: 5 turns, $2.50",
-		"Have I worked on beekeeping?":       "Nothing in the history is related to “beekeeping”.",
+		"What files did I edit yesterday?":                 "You edited 1 file of acme/web yesterday:\n  footer.css [1]",
+		"What files did I read yesterday?":                 "You read 1 file of acme/web yesterday:\n  cart/total.go [1]",
+		"What files did I edit today?":                     "No session was found today.",
+		"Which session made commit 9f3c2ab?":               "commit 9f3c2ab Round totals comes up in 1 session:\n  you made it on Mon 15 June in “Round totals” [1]",
+		"What did I commit this week?":                     "You made 1 commit this week:\n  commit 9f3c2ab Round totals [1]",
+		"Which models do I use?":                           "You used 1 model in the last 30 days:\n  model-x: 5 turns, $2.50",
+		"What was my most expensive session?":              "The most expensive session, of 4:\n  “The sign-in form rejects valid passwords”: $1.00 [1]",
+		"What was my first session?":                       "The first session, of 4:\n  “Upgrade the Helm chart”: Wed 10 June [1]",
+		"What was my most expensive file?":                 "The history cannot tell the most expensive file.",
+		"Which model cost the most?":                       "The most expensive model, of 1:\n  model-x: $2.50 [1]",
+		"What is unfinished in shop?":                      "No session left work unfinished in shop in the last 30 days.",
+		"What files did I edit in shop and web this week?": "You edited 2 files in shop and web this week:\n  acme/shop: cart/total.go [2]\n  acme/web: footer.css [1]",
+		"Have I worked on beekeeping?":                     "Nothing in the history is related to “beekeeping”.",
 
 		"which files did I change for the login bug last week?": "You edited 2 files of acme/shop in sessions about “login bug” last week:\n  auth/form.go [1]\n  auth/notes.md [1]",
 		"When did I last change total.go?":                      "You last edited total.go on Mon 15 June at 14:00, in “Round totals” in acme/shop [1].",
@@ -68,7 +74,7 @@ func TestAnswers(t *testing.T) {
 	} {
 		answer := d.ask(question)
 		assert.True(t, strings.HasPrefix(answer.GetAnswer(), want), "%s\n%s", question, answer.GetAnswer())
-		assert.Equal(t, strings.Contains(answer.GetAnswer(), "[1]") || strings.Contains(question, "models"), len(answer.GetSources()) > 0, question)
+		assert.Equal(t, strings.Contains(answer.GetAnswer(), "[1]") || strings.Contains(question, "Which models") || strings.Contains(question, "unfinished"), len(answer.GetSources()) > 0, question)
 		assert.Empty(t, answer.GetNotices())
 	}
 }

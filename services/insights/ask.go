@@ -23,8 +23,6 @@ import (
 	"github.com/chronicle/chronicle/services/insights/internal/writer"
 )
 
-const defaultSources = 5
-
 // Asker implements AskService.
 type Asker struct {
 	chroniclev1.UnimplementedAskServiceServer
@@ -98,13 +96,19 @@ func (a *Asker) read(ctx context.Context, request *chroniclev1.AskRequest) (*inq
 		return nil, invalid(err)
 	}
 	in := &inquiry{retrieval: a.retrieval, prices: a.reports.prices, search: a.reports.search, scope: request.GetScope(), Draft: answer.Draft{
-		Now: now.In(p.Zone), Asker: auth.From(ctx).User, Limit: int(cmp.Or(request.GetLimit(), defaultSources)),
+		Now: now.In(p.Zone), Asker: auth.From(ctx).User, Limit: int(request.GetLimit()),
 	}}
 	known := &knownNames{ctx: ctx, search: in.search, scope: in.scope}
 	if in.Question, err = question.Parse(request.GetQuestion(), in.Now, known); err != nil {
 		return nil, invalid(err)
 	}
 	in.Repository, in.Branch = cmp.Or(request.GetRepo(), in.Repository), cmp.Or(request.GetBranch(), in.Branch)
+	if in.Repository != "" {
+		in.Repositories = nil
+	}
+	if in.Intent == question.Reviews {
+		in.Agent = agent.CodeReview
+	}
 	in.Agent = cmp.Or(agent.ID(request.GetAgent()), in.Agent)
 	if !p.Since.IsZero() || !p.Until.IsZero() {
 		in.Since, in.Until, in.When = p.Since, p.Until, ""
@@ -112,9 +116,10 @@ func (a *Asker) read(ctx context.Context, request *chroniclev1.AskRequest) (*inq
 	in.datesMayBeTopic = in.When != "" && !in.Personal
 
 	// A list of everything ever is no answer, so a question that names nothing gets a report's period.
-	if in.Since.IsZero() && in.Until.IsZero() && in.Topic+in.File+in.Branch == "" && in.Ref == nil && in.Intent != question.Last {
+	if in.Since.IsZero() && in.Until.IsZero() && in.Topic+in.File+in.Branch+in.Ticket == "" && in.Ref == nil &&
+		in.Intent != question.Last && in.Intent != question.Ranked {
 		days := 7
-		if slices.Contains([]question.Intent{question.Cost, question.Models, question.Tools}, in.Intent) {
+		if slices.Contains([]question.Intent{question.Cost, question.Models, question.Tools, question.Unfinished}, in.Intent) || in.State == question.Open {
 			days = 30
 		}
 		in.Since, in.When = now.AddDate(0, 0, -days), fmt.Sprintf("in the last %d days", days)
@@ -127,7 +132,10 @@ func (a *Asker) read(ctx context.Context, request *chroniclev1.AskRequest) (*inq
 
 func (in *inquiry) answer(ctx context.Context) error {
 	defer in.seat.leave()
-	if in.File != "" || in.Ref != nil || in.Topic == "" {
+	if in.Intent == question.Ranked && !in.CanRank() {
+		return nil
+	}
+	if in.File+in.Ticket != "" || in.Ref != nil || in.Topic == "" {
 		h, err := in.exactTurns(ctx)
 		switch {
 		case err != nil:
@@ -152,6 +160,12 @@ func (in *inquiry) answer(ctx context.Context) error {
 		in.Nothing()
 		return nil
 	case in.Intent == question.Related:
+		if in.Explain {
+			if answered, err := in.explain(ctx, findings); answered || err != nil {
+				return err
+			}
+			in.NoPassage()
+		}
 		in.Related(findings)
 		return nil
 	}

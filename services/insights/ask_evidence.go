@@ -1,6 +1,7 @@
 package insights
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/chronicle/chronicle/internal/session/filter"
 	"github.com/chronicle/chronicle/internal/session/limits"
 	"github.com/chronicle/chronicle/internal/session/refs"
+	"github.com/chronicle/chronicle/services/insights/internal/answer"
 	"github.com/chronicle/chronicle/services/insights/internal/history"
 	"github.com/chronicle/chronicle/services/insights/internal/prose"
 	"github.com/chronicle/chronicle/services/insights/internal/question"
@@ -27,7 +29,7 @@ const (
 	// out of at most searchPages pages of hits.
 	mostThingSessions, searchPages = 50, 10
 	// keptResponse is enough of a response to quote.
-	keptResponse = 400
+	keptResponse = 700
 )
 
 // fields returns the filter that the question and its request add up to.
@@ -39,9 +41,9 @@ func (in *inquiry) fields() filter.Fields {
 func (in *inquiry) related(ctx context.Context) ([]*chroniclev1.Finding, error) {
 	topic, keywords := in.Gist()
 	request := filter.Apply(in.fields(), &chroniclev1.RetrieveRequest{
-		Topic: limits.Cut(topic, question.Longest), Keywords: limits.Cut(keywords, question.Longest), Scope: in.scope, Limit: int32(in.Limit),
+		Topic: limits.Cut(topic, question.Longest), Keywords: limits.Cut(keywords, question.Longest), Scope: in.scope, Limit: int32(cmp.Or(in.Limit, answer.UsualSources)),
 	})
-	if in.Intent != question.Related {
+	if in.Intent != question.Related || in.Repositories != nil {
 		request.Limit = mostTopicSessions
 	}
 	found, err := in.retrieval.Retrieve(ctx, request)
@@ -61,7 +63,7 @@ func (in *inquiry) related(ctx context.Context) ([]*chroniclev1.Finding, error) 
 	case found.GetBacklog() > 0:
 		in.notices = append(in.notices, backlog+" could be matched only by keyword so far; `chronicle reindex --embed` finishes embedding.")
 	}
-	return found.GetFindings(), err
+	return slices.DeleteFunc(found.GetFindings(), func(f *chroniclev1.Finding) bool { return !in.inRepositories(f.GetTurn()) }), err
 }
 
 // turnsAround returns the work that the best findings are part of: each one's session, on the branch of its turn.
@@ -83,10 +85,10 @@ func (in *inquiry) turnsAround(ctx context.Context, findings []*chroniclev1.Find
 // exactTurns returns the turns of a question that needs no model, the latest session first.
 func (in *inquiry) exactTurns(ctx context.Context) (h history.History, err error) {
 	switch {
-	case in.File != "" || in.Ref != nil:
+	case in.File+in.Ticket != "" || in.Ref != nil:
 		return in.turnsWithThing(ctx)
-	case in.Intent == question.Last:
-		latest, err := in.search.ListSessions(ctx, filter.Apply(in.fields(), &chroniclev1.ListSessionsRequest{Scope: in.scope, Limit: defaultSources}))
+	case in.Intent == question.Last && in.Repositories == nil:
+		latest, err := in.search.ListSessions(ctx, filter.Apply(in.fields(), &chroniclev1.ListSessionsRequest{Scope: in.scope, Limit: answer.UsualSources}))
 		for _, session := range latest.GetSessions() {
 			if h, err = in.appendSession(ctx, h, session, in.passes); err != nil {
 				break
@@ -104,6 +106,7 @@ func (in *inquiry) exactTurns(ctx context.Context) (h history.History, err error
 			return nil, err
 		}
 		for _, s := range page.GetSessions() {
+			s.Turns = slices.DeleteFunc(s.GetTurns(), func(turn *chroniclev1.Turn) bool { return !in.inRepositories(turn) })
 			h = in.appendTurns(h, s.GetSession(), s.GetTurns())
 			bytes += history.Weigh(s)
 		}
@@ -136,6 +139,8 @@ func (in *inquiry) turnsWithThing(ctx context.Context) (h history.History, err e
 		request.Query = "commit " + in.Ref.GetValue()
 	} else if in.Ref != nil {
 		request.Query = "#" + in.Ref.GetValue()
+	} else if in.Ticket != "" {
+		request.Query = `"` + in.Ticket + `"`
 	}
 	var sessions []*chroniclev1.Session
 	for range searchPages {
@@ -160,6 +165,9 @@ func (in *inquiry) turnsWithThing(ctx context.Context) (h history.History, err e
 			return nil, err
 		}
 	}
+	if in.Ticket != "" {
+		h = in.onTicket(h)
+	}
 	return slices.DeleteFunc(h, func(s *chroniclev1.SessionTurns) bool {
 		return !slices.ContainsFunc(s.GetTurns(), func(turn *chroniclev1.Turn) bool {
 			has, _ := in.Involves(turn)
@@ -168,33 +176,59 @@ func (in *inquiry) turnsWithThing(ctx context.Context) (h history.History, err e
 	}), nil
 }
 
+// onTicket keeps only the branches that are named for the ticket, if there are any. Other sessions merely mention it.
+func (in *inquiry) onTicket(h history.History) history.History {
+	elsewhere := func(turn *chroniclev1.Turn) bool { return !in.NamesTicket(turn.GetBranch()) }
+	var named history.History
+	for _, s := range h {
+		if turns := slices.DeleteFunc(slices.Clone(s.GetTurns()), elsewhere); len(turns) > 0 {
+			named = append(named, &chroniclev1.SessionTurns{Session: s.GetSession(), Turns: turns})
+		}
+	}
+	if len(named) == 0 {
+		return h
+	}
+	return named
+}
+
+// inRepositories applies the one filter that the search service does not have.
+func (in *inquiry) inRepositories(turn *chroniclev1.Turn) bool {
+	return in.Repositories == nil || slices.ContainsFunc(in.Repositories, func(name string) bool { return isRepository(turn.GetRepository(), name) })
+}
+
 // passes applies the question's filters to a turn, as the search service would.
 func (in *inquiry) passes(turn *chroniclev1.Turn) bool {
 	at := turn.GetTime().AsTime()
 	return !at.Before(in.Since) && (in.Until.IsZero() || at.Before(in.Until)) && (in.Branch == "" || turn.GetBranch() == in.Branch) &&
-		(in.Repository == "" || isRepository(turn.GetRepository(), in.Repository))
+		(in.Repository == "" || isRepository(turn.GetRepository(), in.Repository)) && in.inRepositories(turn)
 }
 
 func isRepository(repository, name string) bool {
 	return strings.HasSuffix("/"+strings.ToLower(repository), "/"+strings.ToLower(strings.Trim(name, " /")))
 }
 
-// appendSession adds those of a session's counted turns that pass a test. One that has just gone adds nothing.
+// appendSession adds those of a session's counted turns that pass a test.
 func (in *inquiry) appendSession(ctx context.Context, h history.History, session *chroniclev1.Session, test func(*chroniclev1.Turn) bool) (history.History, error) {
+	err := in.eachPage(ctx, session, test, func(turns []*chroniclev1.Turn) { h = in.appendTurns(h, session, turns) })
+	return h, err
+}
+
+// eachPage visits those of a session's counted turns that pass a test. One that has just gone has none.
+func (in *inquiry) eachPage(ctx context.Context, session *chroniclev1.Session, test func(*chroniclev1.Turn) bool, visit func([]*chroniclev1.Turn)) error {
 	request := &chroniclev1.GetSessionRequest{Id: session.GetId(), Owner: session.GetOwner()}
 	for more := true; more; more = request.GetPageToken() != "" {
 		page, err := in.search.GetSession(ctx, request)
 		if status.Code(err) == codes.NotFound {
 			break
 		} else if err != nil {
-			return nil, err
+			return err
 		}
-		h = in.appendTurns(h, session, slices.DeleteFunc(page.GetTurns(), func(turn *chroniclev1.Turn) bool {
+		visit(slices.DeleteFunc(page.GetTurns(), func(turn *chroniclev1.Turn) bool {
 			return turn.GetInherited() || turn.GetChronicleOnly() || !test(turn)
 		}))
 		request.PageToken = page.GetNextPageToken()
 	}
-	return h, nil
+	return nil
 }
 
 // appendTurns is like history.Reader, but keeps the start of each response.

@@ -304,7 +304,9 @@ type Quote struct {
 	// Where it is from, such as `prompt`, `response`, `error` or `command`.
 	Field string `protobuf:"bytes,1,opt,name=field,proto3" json:"field,omitempty"`
 	// The text, on one line.
-	Text          string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	Text string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	// The index of its message in the turn, if it is the passage that answers.
+	MessageIndex  *int32 `protobuf:"varint,3,opt,name=message_index,json=messageIndex,proto3,oneof" json:"message_index,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -353,13 +355,20 @@ func (x *Quote) GetText() string {
 	return ""
 }
 
+func (x *Quote) GetMessageIndex() int32 {
+	if x != nil && x.MessageIndex != nil {
+		return *x.MessageIndex
+	}
+	return 0
+}
+
 // A Reading is what was made of a question. An empty field does not narrow the answer.
 type Reading struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// All the fields below, in one line for people.
 	Summary string `protobuf:"bytes,1,opt,name=summary,proto3" json:"summary,omitempty"`
 	// What is asked for: `related`, `work`, `last`, `files-edited`, `files-read`, `pull-requests`,
-	// `issues`, `commits`, `cost`, `models`, `tools` or `fix`.
+	// `issues`, `commits`, `cost`, `models`, `tools`, `fix`, `ranked`, `unfinished` or `reviews`.
 	Intent string `protobuf:"bytes,2,opt,name=intent,proto3" json:"intent,omitempty"`
 	// The period. Either end may be absent.
 	Period *Period `protobuf:"bytes,3,opt,name=period,proto3" json:"period,omitempty"`
@@ -601,10 +610,12 @@ const file_chronicle_v1_ask_proto_rawDesc = "" +
 	"\n" +
 	"turn_index\x18\x02 \x01(\x05R\tturnIndex\x12.\n" +
 	"\x04time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12+\n" +
-	"\x06quotes\x18\x04 \x03(\v2\x13.chronicle.v1.QuoteR\x06quotes\"1\n" +
+	"\x06quotes\x18\x04 \x03(\v2\x13.chronicle.v1.QuoteR\x06quotes\"m\n" +
 	"\x05Quote\x12\x14\n" +
 	"\x05field\x18\x01 \x01(\tR\x05field\x12\x12\n" +
-	"\x04text\x18\x02 \x01(\tR\x04text\"\x86\x02\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\x12(\n" +
+	"\rmessage_index\x18\x03 \x01(\x05H\x00R\fmessageIndex\x88\x01\x01B\x10\n" +
+	"\x0e_message_index\"\x86\x02\n" +
 	"\aReading\x12\x18\n" +
 	"\asummary\x18\x01 \x01(\tR\asummary\x12\x16\n" +
 	"\x06intent\x18\x02 \x01(\tR\x06intent\x12,\n" +
@@ -688,6 +699,7 @@ func file_chronicle_v1_ask_proto_init() {
 	file_chronicle_v1_period_proto_init()
 	file_chronicle_v1_session_proto_init()
 	file_chronicle_v1_standup_proto_init()
+	file_chronicle_v1_ask_proto_msgTypes[3].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -16,6 +16,9 @@ func (p Printer) Answer(answer *chroniclev1.AskResponse, withOwners bool) {
 		id := ShortID(s.GetId())
 		p.Printf("%s %s  %s", mark, p.Paint(Cyan, id), p.Paint(Bold, p.fit(Line(s.GetTitle()), len(mark)+len(id)+3)))
 		turn := "turn " + Number(source.GetTurnIndex()+1)
+		if quotes := source.GetQuotes(); len(quotes) > 0 && quotes[0].MessageIndex != nil {
+			turn += " message " + Number(quotes[0].GetMessageIndex()+1)
+		}
 		facts := Join(p.When(source.GetTime().AsTime()), turn, Place(s), agent.Name(s.GetAgent()))
 		if withOwners {
 			facts = Join(Line(s.GetOwner()), facts)

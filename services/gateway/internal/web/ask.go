@@ -34,12 +34,21 @@ func (s *site) askPage(ctx context.Context, v *visit) error {
 		for _, quote := range source.GetQuotes() {
 			e.Excerpts = append(e.Excerpts, excerpt{
 				Label: fmt.Sprint("turn ", source.GetTurnIndex()+1, " ", quote.GetField()),
-				URL:   v.turnURL(source.GetSession(), source.GetTurnIndex()), Text: inline(quote.GetText()),
+				URL:   v.sourceURL(source), Text: inline(quote.GetText()),
 			})
 		}
 		view.Entries = append(view.Entries, e)
 	}
 	return v.show("ask", view)
+}
+
+// sourceURL leads to the message that a source is quoted from, or else to its turn.
+func (v *visit) sourceURL(source *chroniclev1.Source) string {
+	var message *int32
+	if quotes := source.GetQuotes(); len(quotes) > 0 {
+		message = quotes[0].MessageIndex
+	}
+	return v.messageURL(source.GetSession(), source.GetTurnIndex(), message)
 }
 
 var citation = regexp.MustCompile(`\B\[\d\d?\]`)
@@ -53,7 +62,7 @@ func (v *visit) cited(answer *chroniclev1.AskResponse) template.HTML {
 		}
 		source := answer.GetSources()[n-1]
 		return fmt.Sprintf(`<a class="chip id" href="%s" title="%s">%d</a>`,
-			template.HTMLEscapeString(v.turnURL(source.GetSession(), source.GetTurnIndex())),
+			template.HTMLEscapeString(v.sourceURL(source)),
 			template.HTMLEscapeString(render.Line(source.GetSession().GetTitle())), n)
 	}))
 }

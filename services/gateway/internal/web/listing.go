@@ -50,6 +50,14 @@ func (v *visit) turnURL(s *chroniclev1.Session, index int32) string {
 	return fmt.Sprint(v.sessionURL(s, index), "#turn-", index+1)
 }
 
+// messageURL is like turnURL for a message of the turn, unless that is nil.
+func (v *visit) messageURL(s *chroniclev1.Session, turn int32, message *int32) string {
+	if message == nil {
+		return v.turnURL(s, turn)
+	}
+	return v.sessionURL(s, turn) + "#" + messageAnchor(turn, *message)
+}
+
 func titleOf(s *chroniclev1.Session) string {
 	return cmp.Or(render.Line(s.GetTitle()), "Untitled session")
 }
@@ -80,11 +88,7 @@ func (v *visit) withMatches(s *chroniclev1.Session, matches []*chroniclev1.Match
 			e.Title = highlighted(match)
 			continue
 		}
-		place := v.turnURL(s, match.GetTurnIndex())
-		if match.MessageIndex != nil {
-			place = v.sessionURL(s, match.GetTurnIndex()) + "#" + messageAnchor(match.GetTurnIndex(), match.GetMessageIndex())
-		}
-		e.Excerpts = append(e.Excerpts, excerpt{render.MatchLabel(match), place, highlighted(match)})
+		e.Excerpts = append(e.Excerpts, excerpt{render.MatchLabel(match), v.messageURL(s, match.GetTurnIndex(), match.MessageIndex), highlighted(match)})
 	}
 	return e
 }

@@ -2,6 +2,7 @@
 package answer
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,8 +14,12 @@ import (
 	"github.com/chronicle/chronicle/services/insights/internal/question"
 )
 
-// mostLines is the most items that an answer lists.
-const mostLines = 50
+const (
+	// mostLines is the most items that an answer lists.
+	mostLines = 50
+	// UsualSources is how many sessions an answer cites of its own accord.
+	UsualSources = 5
+)
 
 // A Draft is an answer being written.
 type Draft struct {
@@ -25,7 +30,7 @@ type Draft struct {
 	Asker string
 	// Shared is true if other people's sessions were looked at too.
 	Shared bool
-	// Limit is the most sources.
+	// Limit is the most sources. If it is 0, each item of a list has its own, and any other answer has UsualSources.
 	Limit int
 
 	lines   []string
@@ -57,7 +62,7 @@ func (d *Draft) cite(session *chroniclev1.Session, turn *chroniclev1.Turn, match
 		return s.GetSession().GetId() == session.GetId() && s.GetSession().GetOwner() == session.GetOwner()
 	})
 	if i < 0 {
-		if i = len(d.sources); i == d.Limit {
+		if i = len(d.sources); i == cmp.Or(d.Limit, mostLines) {
 			return ""
 		}
 		d.sources = append(d.sources, &chroniclev1.Source{Session: session, TurnIndex: turn.GetIndex(), Time: turn.GetTime(), Quotes: quotes(turn, matches)})
@@ -68,9 +73,14 @@ func (d *Draft) cite(session *chroniclev1.Session, turn *chroniclev1.Turn, match
 // citeAll makes sources of the sessions, in order, by their last turn.
 func (d *Draft) citeAll(h history.History) {
 	for _, s := range h {
-		d.cite(s.GetSession(), lastTurn(s))
+		if !d.isFull() {
+			d.cite(s.GetSession(), lastTurn(s))
+		}
 	}
 }
+
+// isFull reports whether the answer has enough sources that no line needs.
+func (d *Draft) isFull() bool { return len(d.sources) >= cmp.Or(d.Limit, UsualSources) }
 
 func lastTurn(s *chroniclev1.SessionTurns) *chroniclev1.Turn {
 	return s.GetTurns()[len(s.GetTurns())-1]
@@ -83,6 +93,9 @@ func (d *Draft) Nothing() {
 		return
 	}
 	d.say("No session was found%s.", d.about())
+	if d.Intent == question.Reviews {
+		d.say("The history has only Copilot's reviews, and not people's.")
+	}
 }
 
 // who names the person who worked in a session.

@@ -32,6 +32,12 @@ func (d *Draft) Facts(h history.History, prices *pricing.Table) bool {
 		d.models(h, prices)
 	case question.Tools:
 		d.tools(h)
+	case question.Ranked:
+		d.ranked(h, prices)
+	case question.Unfinished:
+		d.unfinished(h)
+	case question.Reviews:
+		d.reviews(h)
 	case question.Last:
 		d.last(h)
 	default:
@@ -96,10 +102,23 @@ func (d *Draft) references(h history.History, kind chroniclev1.RefKind, noun str
 	marks := map[refs.Key]string{}
 	for _, s := range h {
 		known.Add(s.GetSession().GetRefs()...) // these have the latest titles and states
+	}
+	// As in a standup, a pull request is yours if your work went into it, whoever opened it.
+	own := map[refs.Key]bool{}
+	for _, work := range h.Work() {
+		pulls, _ := work.Refs()
+		for _, pull := range pulls {
+			own[refs.KeyOf(pull)] = d.State != ""
+		}
+	}
+	noun = strings.TrimSpace(string(d.State) + " " + noun)
+	for _, s := range h {
 		for _, turn := range s.GetTurns() {
 			for _, ref := range turn.GetRefs() {
-				if _, listed := marks[refs.KeyOf(ref)]; !listed && ref.GetKind() == kind && (ref.GetMade() || !d.Made) {
-					known.Add(ref)
+				if _, listed := marks[refs.KeyOf(ref)]; !listed && ref.GetKind() == kind && (ref.GetMade() || !d.Made || own[refs.KeyOf(ref)]) {
+					if known.Add(ref); d.State != "" && stateOf(known.Get(ref)) != d.State {
+						continue
+					}
 					found, marks[refs.KeyOf(ref)] = append(found, ref), d.cite(s.GetSession(), turn)
 				}
 			}
@@ -121,6 +140,18 @@ func (d *Draft) references(h history.History, kind chroniclev1.RefKind, noun str
 	}
 	d.say("%s %s %s%s:", d.everyone(), verb, prose.Count(len(found), noun), d.about())
 	d.list(len(found), func(i int) string { return describe(known.Get(found[i])) + marks[refs.KeyOf(found[i])] })
+}
+
+// stateOf takes a pull request for open until it is known not to be.
+func stateOf(ref *chroniclev1.Ref) question.State {
+	switch ref.GetState() {
+	case chroniclev1.PullRequestState_PULL_REQUEST_STATE_MERGED:
+		return question.Merged
+	case chroniclev1.PullRequestState_PULL_REQUEST_STATE_CLOSED:
+		return question.Closed
+	default:
+		return question.Open
+	}
 }
 
 func describe(ref *chroniclev1.Ref) string {

@@ -63,9 +63,7 @@ func (d *Draft) Fix(findings []*chroniclev1.Finding, h history.History) {
 	if reply := chosen.success.turn.GetResponse(); len(strings.Fields(reply)) >= fewestWords {
 		d.say("  response: “%s”", prose.Shorten(reply, quoteLength))
 	}
-	d.alsoRelated(slices.DeleteFunc(slices.Clone(findings), func(f *chroniclev1.Finding) bool {
-		return f.GetSession().GetId() == session.GetId() && f.GetSession().GetOwner() == session.GetOwner()
-	}))
+	d.alsoRelated(apartFrom(session, findings))
 }
 
 func nameOf(call *chroniclev1.ToolCall) string {

@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -18,6 +19,7 @@ var intentNames = map[question.Intent]string{
 	question.Related: "related sessions", question.Fix: "what fixed it", question.Work: "sessions", question.Last: "the latest session",
 	question.FilesEdited: "files edited", question.FilesRead: "files read", question.PullRequests: "pull requests", question.Issues: "issues",
 	question.Commits: "commits", question.Cost: "cost", question.Models: "models used", question.Tools: "tools used",
+	question.Unfinished: "unfinished work", question.Reviews: "reviews",
 }
 
 func (d *Draft) reading() *chroniclev1.Reading {
@@ -31,12 +33,20 @@ func (d *Draft) reading() *chroniclev1.Reading {
 	if !d.Since.IsZero() || !d.Until.IsZero() {
 		r.Period = &chroniclev1.Period{StartTime: stamp(d.Since), EndTime: stamp(d.Until)}
 	}
+	asked := strings.TrimSpace(string(d.State) + " " + intentNames[d.Intent])
+	if d.Intent == question.Ranked {
+		asked = d.rankingName()
+	}
 	parts := []string{
-		intentNames[d.Intent], labelled("about ", d.quotedTopic()), d.thing(), d.span(),
-		labelled("repository ", d.Repository), labelled("branch ", d.Branch), agent.Name(d.Agent),
+		asked, labelled("about ", d.quotedTopic()), d.thing(), d.span(),
+		labelled("repository ", d.repositories()), labelled("branch ", d.Branch), agent.Name(d.Agent),
 	}
 	r.Summary = strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 	return r
+}
+
+func (d *Draft) repositories() string {
+	return cmp.Or(d.Repository, strings.Join(d.Repositories, " and "))
 }
 
 func labelled(label, value string) string {
@@ -53,11 +63,11 @@ func (d *Draft) quotedTopic() string {
 	return prose.Quote(d.Topic)
 }
 
-// thing names the file or reference that is asked about, if any.
+// thing names the file, ticket or reference that is asked about, if any.
 func (d *Draft) thing() string {
 	switch {
 	case d.Ref == nil:
-		return d.File
+		return cmp.Or(d.File, d.Ticket)
 	case d.Ref.GetKind() == chroniclev1.RefKind_REF_KIND_UNSPECIFIED:
 		return d.Ref.GetRepository() + "#" + d.Ref.GetValue()
 	}
@@ -105,7 +115,7 @@ func (d *Draft) within() string {
 			when = "on " + strings.ToUpper(lower[:1]) + lower[1:]
 		}
 	}
-	return labelled(" in ", d.Repository) + labelled(" on ", d.Branch) + labelled(" with ", agent.Name(d.Agent)) + labelled(" ", when)
+	return labelled(" in ", d.repositories()) + labelled(" on ", d.Branch) + labelled(" with ", agent.Name(d.Agent)) + labelled(" ", when)
 }
 
 // about is like within, and first names the thing or the topic.

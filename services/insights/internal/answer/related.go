@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/session/headline"
 	"github.com/chronicle/chronicle/services/insights/internal/prose"
 )
 
@@ -25,16 +26,25 @@ func (d *Draft) Related(findings []*chroniclev1.Finding) {
 		d.say("%s %s worked on %s%s%s.", strings.ToUpper(day[:1])+day[1:], d.who(session), title(session), labelled(" in ", turn.GetRepository()), mark)
 	}
 	for _, quote := range quotes(turn, best.GetMatches()) {
-		if quote.GetText() != session.GetTitle() || len(quote.GetText()) > len(title(session)) {
+		if (quote.GetText() != session.GetTitle() || len(quote.GetText()) > len(title(session))) && (quote.GetField() != "prompt" || headline.Substantial(quote.GetText())) {
 			d.say("  %s: “%s”", quote.GetField(), quote.GetText())
 		}
 	}
 	d.alsoRelated(findings[1:])
 }
 
+func apartFrom(session *chroniclev1.Session, findings []*chroniclev1.Finding) []*chroniclev1.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f *chroniclev1.Finding) bool {
+		return f.GetSession().GetId() == session.GetId() && f.GetSession().GetOwner() == session.GetOwner()
+	})
+}
+
 func (d *Draft) alsoRelated(findings []*chroniclev1.Finding) {
 	var others []string
 	for _, f := range findings {
+		if d.isFull() {
+			break
+		}
 		if mark := d.cite(f.GetSession(), f.GetTurn(), f.GetMatches()...); mark != "" {
 			others = append(others, title(f.GetSession())+mark)
 		}

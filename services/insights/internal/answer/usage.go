@@ -19,6 +19,10 @@ func (d *Draft) report(h history.History, prices *pricing.Table, by string) *chr
 	return cost.Report(h, prices, cost.Query{By: grouping, Zone: d.Now.Location()})
 }
 
+func isLowerBound(c *chroniclev1.Cost) bool {
+	return c.GetPartial() || c.GetUnpricedCalls() > 0 || c.GetSessionsWithoutUsage() > 0
+}
+
 func (d *Draft) cost(h history.History, prices *pricing.Table) {
 	report := d.report(h, prices, "session")
 	total, usage := report.GetTotalCost(), report.GetTotal()
@@ -28,7 +32,7 @@ func (d *Draft) cost(h history.History, prices *pricing.Table) {
 		return
 	}
 	amount := prose.Dollars(total.GetDollars())
-	if total.GetPartial() || total.GetUnpricedCalls() > 0 || total.GetSessionsWithoutUsage() > 0 {
+	if isLowerBound(total) {
 		amount = "at least " + amount
 	}
 	if total.GetEstimatedDollars() > 0 {
@@ -38,7 +42,7 @@ func (d *Draft) cost(h history.History, prices *pricing.Table) {
 	if usage.GetInputTokens()+usage.GetOutputTokens() > 0 {
 		d.say("That was %s tokens in and %s out.", prose.Tokens(usage.GetInputTokens()), prose.Tokens(usage.GetOutputTokens()))
 	}
-	for _, row := range report.GetRows()[:min(d.Limit, len(report.GetRows()))] {
+	for _, row := range report.GetRows()[:min(cmp.Or(d.Limit, UsualSources), len(report.GetRows()))] {
 		if i := slices.IndexFunc(h, func(s *chroniclev1.SessionTurns) bool { return s.GetSession().GetId() == row.GetKey() }); i >= 0 {
 			d.say("  %s  %s%s", prose.Dollars(row.GetCost().GetDollars()), title(h[i].GetSession()), d.cite(h[i].GetSession(), h[i].GetTurns()[0]))
 		}

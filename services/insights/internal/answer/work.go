@@ -10,8 +10,9 @@ import (
 	"github.com/chronicle/chronicle/services/insights/internal/prose"
 )
 
-// Involves reports whether a turn has the file or reference that is asked about, and whether it edited or made it.
+// Involves reports whether a turn has the file, ticket or reference that is asked about, and whether it edited or made it.
 func (d *Draft) Involves(turn *chroniclev1.Turn) (has, made bool) {
+	has = d.Ticket != "" && d.NamesTicket(turn.GetBranch()+" "+turn.GetPrompt())
 	for _, file := range turn.GetFiles() {
 		// Either path may be the longer one: the asker may give only the name, or the whole path on disk.
 		if a, b := "/"+strings.ToLower(file.GetPath()), "/"+strings.ToLower(d.File); d.File != "" && (strings.HasSuffix(a, b) || isAbsolute(d.File) && strings.HasSuffix(b, a)) {
@@ -24,6 +25,11 @@ func (d *Draft) Involves(turn *chroniclev1.Turn) (has, made bool) {
 		}
 	}
 	return has, made
+}
+
+// NamesTicket reports whether a text has the ticket that is asked about, and not just one with a longer number.
+func (d *Draft) NamesTicket(text string) bool {
+	return slices.ContainsFunc(strings.Split(strings.ToUpper(text), d.Ticket)[1:], func(after string) bool { return after == "" || after[0] < '0' || after[0] > '9' })
 }
 
 func isAbsolute(path string) bool {

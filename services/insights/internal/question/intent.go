@@ -17,6 +17,11 @@ const (
 	Work Intent = "work"
 	Last Intent = "last"
 
+	// Ranked asks for the most or the least of something, Unfinished for work in progress, and Reviews for what reviewers said.
+	Ranked     Intent = "ranked"
+	Unfinished Intent = "unfinished"
+	Reviews    Intent = "reviews"
+
 	FilesEdited  Intent = "files-edited"
 	FilesRead    Intent = "files-read"
 	PullRequests Intent = "pull-requests"
@@ -30,8 +35,9 @@ const (
 const asksFor = `(?:\b(?:which|what|how many|list|show(?: me)?|any)|^)(?: ?\b(?:the|all|my|of|were|are|other|new|source))* ?\b`
 
 var (
-	making  = pattern(`\b(?:open(?:ed)?|created?|ma[kd]e|merged?|filed?|raised?|submit(?:ted)?|push(?:ed)?|land(?:ed)?|ship(?:ped)?|commit(?:ted)?)\b`)
-	reading = pattern(`\b(?:read|view(?:ed)?|open(?:ed)?|look(?:ed)? at)\b`)
+	explaining = pattern(`^\W*(?:(?:and|so|remind me|tell me),? )?(?:(why|what (?:(?:was|is|went) wrong|cause[sd]))|how|what)\b`)
+	making     = pattern(`\b(?:open(?:ed)?|created?|ma[kd]e|merged?|filed?|raised?|submit(?:ted)?|push(?:ed)?|land(?:ed)?|ship(?:ped)?|commit(?:ted)?)\b`)
+	reading    = pattern(`\b(?:read|view(?:ed)?|open(?:ed)?|look(?:ed)? at)\b`)
 	// predicate is the words that go with a question about facts, and are no part of its topic.
 	predicate = pattern(`\b(?:edit(?:ed)?|changed?|modif(?:y|ied)|touch(?:ed)?|updated?|read|view(?:ed)?|look(?:ed)? at|open(?:ed)?|created?|ma[kd]e|merged?|` +
 		`filed?|closed?|raised?|submit(?:ted)?|push(?:ed)?|mention(?:ed)?|review(?:ed)?|us(?:e|ed|ing)|r[au]n|call(?:ed)?|spen[dt]|costs?|burn(?:ed|t)?|` +
@@ -89,9 +95,9 @@ func (q *Question) takeIntent(s *sentence, fix bool) {
 		q.Intent = Fix
 		return
 	}
-	whole := s.text
+	selected, whole := q.takeSelection(s), s.text
 	for _, a := range askings {
-		if (!a.everyday || q.Personal || q.File != "") && a.words().MatchString(whole) &&
+		if !selected && (!a.everyday || q.Personal || q.File != "") && a.words().MatchString(whole) &&
 			(a.needs == nil || a.needs().MatchString(whole)) && (a.unless == nil || !a.unless().MatchString(whole)) {
 			s.take(a.words(), nil)
 			q.Intent = a.intent
@@ -101,7 +107,7 @@ func (q *Question) takeIntent(s *sentence, fix bool) {
 	if q.Intent == FilesEdited && reading().MatchString(whole) {
 		q.Intent = FilesRead
 	}
-	q.Made = q.Intent == Commits || slices.Contains([]Intent{PullRequests, Issues}, q.Intent) && making().MatchString(whole)
+	q.Made = q.State != "" || q.Intent == Commits || slices.Contains([]Intent{PullRequests, Issues}, q.Intent) && making().MatchString(whole)
 	if q.Intent != Related || q.File != "" || q.Ref != nil {
 		for took := true; took; {
 			took = s.take(framing(), nil) || s.take(predicate(), nil)

@@ -19,6 +19,7 @@ var (
 	repositoryCalled = pattern(`\b(?:(in|on|for|of|from|to) )?(?:the )?(?:repo|repository) ` + name)
 	calledBranch     = pattern(`\b(?:(?:in|on|for|of|from|to) )?(?:(?:the |my |our )?` + name + ` branch\b)`)
 	branchCalled     = pattern(`\b(?:(in|on|for|of|from|to) )?(?:the )?branch ` + name)
+	severalPlaces    = pattern(`\b(?:in|across|for) (?:both |the )?(\w[\w./-]*(?:(?:,|,? and|,? or) \w[\w./-]*\w)+)(?: (?:repos|repositories))?`)
 	placed           = pattern(`\b(in|on|for|to) ` + name)
 )
 
@@ -37,6 +38,13 @@ func (q *Question) takePlace(s *sentence, names Names) {
 	s.take(withAgent(), func(m []string) bool {
 		q.Agent = agent.ID(m[1])
 		return true
+	})
+	s.take(severalPlaces(), func(m []string) bool {
+		listed := slices.DeleteFunc(strings.Fields(strings.ReplaceAll(m[1], ",", "")), isFiller)
+		if !slices.ContainsFunc(listed, func(name string) bool { return !names.Repository(name) }) {
+			q.Repositories = listed
+		}
+		return q.Repositories != nil
 	})
 	into := func(field *string, name string, ok bool) bool {
 		if ok {

@@ -26,6 +26,10 @@ type Question struct {
 	When         string
 
 	Repository, Branch, Agent, File string
+	// Repositories is set in place of Repository if several are named.
+	Repositories []string
+	// Ticket is an id in a tracker, such as ENT-221.
+	Ticket string
 	// Ref has no kind if it is a bare number, such as #482.
 	Ref *chroniclev1.Ref
 
@@ -35,6 +39,14 @@ type Question struct {
 	Personal bool
 	// Made is true if it asks only for the references that the work created.
 	Made bool
+	// Explain is true if it asks why, how or what, and so is answered by something that was said.
+	Explain bool
+	// Why is true if only a reason answers it.
+	Why bool
+
+	State State
+	// Ranking is set if the intent is Ranked.
+	Ranking Ranking
 }
 
 // Names says which names the history has. Only that can tell "in shop" from "in production".
@@ -54,6 +66,9 @@ func Parse(text string, now time.Time, names Names) (Question, error) {
 	var q Question
 	s := newSentence(text)
 	q.Personal = subject().MatchString(s.text)
+	if m := explaining().FindStringSubmatch(s.text); m != nil {
+		q.Explain, q.Why = true, m[1] != ""
+	}
 	fix := s.takeFix()
 	if err := q.takePeriod(s, now); err != nil {
 		return Question{}, err
@@ -73,7 +88,9 @@ func Parse(text string, now time.Time, names Names) (Question, error) {
 
 func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
+type lazyPattern = func() *regexp.Regexp
+
 // pattern ignores case, and is compiled on first use so that it costs other commands nothing.
-func pattern(expression string) func() *regexp.Regexp {
+func pattern(expression string) lazyPattern {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + expression) })
 }

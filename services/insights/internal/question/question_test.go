@@ -121,3 +121,37 @@ func TestAnyWordsAreReadOrRefused(t *testing.T) {
 		}
 	})
 }
+
+func TestSelections(t *testing.T) {
+	for text, want := range map[string]string{
+		"What was my most expensive session?":             "ranked {session cost false 1}",
+		"Top 3 most expensive PRs in shop":                "ranked {pull request cost false 3}",
+		"What were my cheapest sessions last week?":       "ranked {session cost true 5}",
+		"What was my first session about caching?":        "ranked {session start true 1} caching",
+		"Which file did I edit the most?":                 "ranked {file edits false 1}",
+		"Which of my branches took the longest?":          "ranked {branch working time false 5}",
+		"Which repo did I spend the most time on?":        "ranked {repository working time false 1}",
+		"Which day cost the most in May?":                 "ranked {day cost false 1}",
+		"What is still unfinished?":                       "unfinished",
+		"What's left on ENT-221?":                         "unfinished ENT-221",
+		"What is still open?":                             "pull-requests open",
+		"Which PRs are still open in shop and acme/shop?": "pull-requests open shop acme/shop",
+		"Which PRs got merged this week?":                 "pull-requests merged",
+		"List my merged pull requests":                    "pull-requests merged",
+		"Which PRs did I open?":                           "pull-requests",
+		"What did reviewers say about PR 482?":            "reviews",
+		"Why is the first session token rejected?":        "related first session token rejected",
+		"How did we tune the most expensive query?":       "related tune the most expensive query",
+		"Why does the largest file in the bucket fail?":   "related largest file in the bucket fail",
+		"Why did the merged PR break the build?":          "related merged PR break the build",
+		"What is left padding for?":                       "related left padding",
+	} {
+		q, err := Parse(text, now, names{})
+		require.NoError(t, err, text)
+		got := []string{string(q.Intent), string(q.State), q.Ticket, q.Topic}
+		if q.Intent == Ranked {
+			got[1] = fmt.Sprint(q.Ranking)
+		}
+		assert.Equal(t, want, strings.Join(strings.Fields(strings.Join(append(got, q.Repositories...), " ")), " "), text)
+	}
+}

@@ -74,6 +74,7 @@ var (
 		`|\b(?:(?:any|some)thing|work|stuff) (?:related to|relating to|to do with|about|like|regarding|involving)\b` +
 		`|\b(?:which|what|any|the|my) (?:sessions?|conversations?|chats?) (?:` + doing + `|created?|opened|mention(?:s|ed)?|introduced|was|were|is|are|about|where)\b` +
 		`|^(?:please )?(?:(?:can|could) you )?(?:tell me|show(?: me)?|remind me|find(?: me)?|list|summari[sz]e|give me)(?: (?:all|my))?(?: (?:the )?(?:sessions?|work|activity))?\b` +
+		`|^what (?:(?:was|is|went) wrong with|cause[sd]|was the (?:root )?(?:cause|reason) (?:of|for))\b|\bdecided? (?:about|on)\b` +
 		`|^who (?:has |else )*` + doing + `\b|\bc[ao]mes? up\b|\bhappen(?:ed)?\b|\b(?:which|what|how many) sessions?\b|^what (?:(?:was|got|has) )?(?:done|changed)\b|\bmy (?:work|sessions|history)\b`)
 )
 
