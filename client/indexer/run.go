@@ -22,7 +22,7 @@ const mostReaders = 4
 const batchBytes = 512 << 10
 
 // importGCPercent keeps an import's memory low. An import makes a lot of garbage and keeps little, so collecting more often is cheap.
-const importGCPercent = 50
+const importGCPercent = 75
 
 // A run reads logs side by side. The reader that fills a batch sends it, while the others go on.
 type run struct {

@@ -70,9 +70,16 @@ type memo struct {
 // Each set holds two memos, the more recently made first.
 const memoSets = 1 << 15
 
+// longestMemo is the longest word that is likely to fit in a memo. Longer ones are mostly identifiers, which lookUp caches.
+const longestMemo = 13
+
 var memoSeed = maphash.MakeSeed()
 
 func (a *Analyzer) appendWord(t *Terms, word string) {
+	if len(word) > longestMemo {
+		t.add(a.lookUp(word))
+		return
+	}
 	if a.memos == nil {
 		a.memos = new([memoSets][2]memo)
 	}
