@@ -135,11 +135,12 @@ func (in *inquiry) turnsForBranch(ctx context.Context) (h history.History, err e
 // turnsWithThing lets a search narrow the sessions down, and then holds their turns to the facts.
 func (in *inquiry) turnsWithThing(ctx context.Context) (h history.History, err error) {
 	request := filter.Apply(in.fields(), &chroniclev1.SearchRequest{Query: in.File, Scope: in.scope, Limit: 100})
-	if in.Ref.GetKind() == refs.Commit {
+	switch {
+	case in.Ref.GetKind() == refs.Commit:
 		request.Query = "commit " + in.Ref.GetValue()
-	} else if in.Ref != nil {
+	case in.Ref != nil:
 		request.Query = "#" + in.Ref.GetValue()
-	} else if in.Ticket != "" {
+	case in.Ticket != "":
 		request.Query = `"` + in.Ticket + `"`
 	}
 	var sessions []*chroniclev1.Session

@@ -44,7 +44,7 @@ type AskRequest struct {
 	// Whose sessions: `personal`, the default, is the caller's own; `team` adds those shared with the
 	// caller's teams; `org` also adds those shared with the organisation.
 	Scope string `protobuf:"bytes,8,opt,name=scope,proto3" json:"scope,omitempty"`
-	// The most sources to return: 5 by default, 50 at most.
+	// The most sources to return, up to 50. By default there are 5, or one for each item of a list.
 	Limit         int32 `protobuf:"varint,9,opt,name=limit,proto3" json:"limit,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -10,8 +10,12 @@ const (
 	Line = 300
 	// Path is the number of characters kept of a path.
 	Path = 1024
-	// Prompt and Response are the usual numbers of characters in a turn's previews, and Message the number kept of a message.
-	Prompt, Response, Message = 1_000, 5_000, 100_000
+	// Prompt is the usual number of characters in the preview of a prompt.
+	Prompt = 1_000
+	// Response is the same for a response.
+	Response = 5_000
+	// Message is the number of characters kept of a message.
+	Message = 100_000
 	// Checkpoint is the number of characters kept of a compaction summary.
 	Checkpoint = 20_000
 	// LookAhead is the number of bytes past a cut that the secret filter reads, so that it
