@@ -36,17 +36,12 @@ func estimatedStrength(field int) float64 {
 // estimate raises the strength of the matches that are in a prompt or a title. It reads only the index's lists.
 func (t *txn) estimate(scores *tally, clauses []query.Clause) error {
 	for i, clause := range clauses {
-		for _, field := range []struct {
-			column string
-			number int
-		}{{"prompt", document.Prompt}, {"title", document.Title}} {
-			ids, err := t.rowIDs("turn_index", condition{sql: "turn_index MATCH ?", args: []any{field.column + " : (" + expression(clause) + ")"}})
-			if err != nil {
-				return err
-			}
-			for _, id := range ids {
-				scores.setStrength(id, i, estimatedStrength(field.number))
-			}
+		ids, err := t.rowIDs("turn_index", condition{sql: "turn_index MATCH ?", args: []any{"{title prompt} : (" + expression(clause) + ")"}})
+		if err != nil {
+			return err
+		}
+		for _, id := range ids {
+			scores.setStrength(id, i, estimatedStrength(document.Prompt))
 		}
 	}
 	return nil
@@ -57,6 +52,9 @@ func (t *txn) measure(scores *tally, clauses []query.Clause, sessions []*session
 	pks := make([]int64, len(sessions))
 	for i, s := range sessions {
 		pks[i] = s.pk
+	}
+	if len(sessions) == 1 && len(sessions[0].scores) == 1 {
+		return nil // there is nothing to choose between
 	}
 	statement := `SELECT rowid, ` + strengthSQL + ` FROM turn_index WHERE turn_index MATCH ? AND rowid >> 32 IN (SELECT value FROM json_each(?))`
 	for i, clause := range clauses {

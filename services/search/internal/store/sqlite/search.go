@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/chronicle/chronicle/services/search/internal/index/document"
@@ -117,41 +116,37 @@ func (t *txn) rowsWith(clause query.Clause, f store.Filter) ([]int64, error) {
 	return t.rowIDs("turn_index CROSS JOIN turns t ON t.id = turn_index.rowid", where.and(turn.sql, turn.args...))
 }
 
-// rowIDs returns the ids of some rows of the index, in order. They come back as one value, which takes
-// a third of the time that a row for each does.
-func (t *txn) rowIDs(tables string, where condition) (ids []int64, err error) {
-	var joined string
-	if _, err := t.one(`SELECT coalesce(group_concat(turn_index.rowid, ' '), '') FROM `+tables+` WHERE `+where.sql, where.args, &joined); err != nil {
-		return nil, err
-	}
-	for text := range strings.FieldsSeq(joined) {
-		id, err := strconv.ParseInt(text, 10, 64)
-		if err != nil {
-			return nil, err
-		}
-		ids = append(ids, id)
-	}
+// rowIDs returns the ids of some rows of the index, in order.
+func (t *txn) rowIDs(tables string, where condition) ([]int64, error) {
+	ids, err := t.numbers("turn_index.rowid", tables, where.sql, where.args)
 	slices.Sort(ids)
-	return ids, nil
+	return ids, err
 }
 
 // allowed returns those of a tally's sessions that the filter lets through, with their end times.
 func (t *txn) allowed(scores *tally, f store.Filter) (sessions []*sessionScores, err error) {
+	const tables = `json_each(?) j CROSS JOIN sessions s ON s.pk = j.value`
+	found := []any{list(slices.Sorted(maps.Keys(scores.sessions)))}
+	keep := func(pk, end int64) {
+		s := scores.sessions[pk]
+		s.end, sessions = end, append(sessions, s)
+	}
+	if f.Shared == nil {
+		where := onSession(f)
+		pairs, err := t.numbers(`s.pk || ' ' || s.end_time`, tables, where.sql, append(found, where.args...))
+		for pair := range slices.Chunk(pairs, 2) {
+			keep(pair[0], pair[1])
+		}
+		return sessions, err
+	}
+	// There are often fewer matches than shares, so whose they are is tested here and not in SQL.
 	var pk, end int64
 	var key store.Key
 	var soleRepository string
-	columns, into, where := "s.pk, s.end_time", []any{&pk, &end}, onAnyonesSession(f)
-	if f.Shared == nil {
-		where = onSession(f)
-	} else {
-		// There are often fewer matches than shares, so whose they are is tested here and not in SQL.
-		columns, into = columns+", s.owner, s.id, s.home", append(into, &key.Owner, &key.ID, &soleRepository)
-	}
-	args := append([]any{list(slices.Sorted(maps.Keys(scores.sessions)))}, where.args...)
-	err = t.each(`SELECT `+columns+` FROM json_each(?) j CROSS JOIN sessions s ON s.pk = j.value WHERE `+where.sql, args, into, func() error {
-		if f.Shared == nil || f.Allows(key, soleRepository) {
-			s := scores.sessions[pk]
-			s.end, sessions = end, append(sessions, s)
+	where, into := onAnyonesSession(f), []any{&pk, &end, &key.Owner, &key.ID, &soleRepository}
+	err = t.each(`SELECT s.pk, s.end_time, s.owner, s.id, s.home FROM `+tables+` WHERE `+where.sql, append(found, where.args...), into, func() error {
+		if f.Allows(key, soleRepository) {
+			keep(pk, end)
 		}
 		return nil
 	})

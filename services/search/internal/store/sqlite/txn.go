@@ -4,6 +4,8 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"strconv"
+	"strings"
 )
 
 // A txn is a transaction that prepares each statement once. It ends when its context does, so its
@@ -79,6 +81,24 @@ func column[T any](t *txn, query string, args ...any) ([]T, error) {
 		return nil
 	})
 	return values, err
+}
+
+// numbers returns the integers that an expression gives for some rows, several to a row if it puts spaces between
+// them. They come back as one value, which takes a third of the time that a row for each does.
+func (t *txn) numbers(expression, tables, where string, args []any) ([]int64, error) {
+	var joined string
+	if _, err := t.one(`SELECT coalesce(group_concat(`+expression+`, ' '), '') FROM `+tables+` WHERE `+where, args, &joined); err != nil {
+		return nil, err
+	}
+	all := make([]int64, 0, strings.Count(joined, " ")+1)
+	for text := range strings.FieldsSeq(joined) {
+		n, err := strconv.ParseInt(text, 10, 64)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, n)
+	}
+	return all, nil
 }
 
 // list encodes values for `IN (SELECT value FROM json_each(?))`.
