@@ -58,7 +58,8 @@ func writeClone(folder, history string) error {
 	}
 	environment := slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GIT_") })
 	environment = append(environment, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
-	for _, args := range []string{"init --quiet --template=", "symbolic-ref HEAD refs/heads/main", "remote add origin https://github.com/acme/billing.git", "fast-import --quiet"} {
+	// A reflog would have the time and the name of whoever runs the demo.
+	for _, args := range []string{"init --quiet --template=", "symbolic-ref HEAD refs/heads/main", "remote add origin https://github.com/acme/billing.git", "-c core.logAllRefUpdates=false fast-import --quiet"} {
 		cmd := exec.Command("git", strings.Fields(args)...)
 		cmd.Dir, cmd.Stdin, cmd.Env = folder, strings.NewReader(history), environment
 		if said, err := cmd.CombinedOutput(); errors.Is(err, exec.ErrNotFound) {
