@@ -154,7 +154,7 @@ func TestALaptopsOwnHistoryInABrowser(t *testing.T) {
 		b.see(".pager", "Turns 26 to 50 of 1,000")
 		b.open(url + "/?q=step777")
 		b.click(".excerpt", "step777")
-		b.see(".turn:target", "step777")
+		b.see(".message:target", "step777")
 		b.click("a", "Earlier")
 		b.see(".pager", "Turns 751 to 775")
 		assert.Equal(t, http.StatusBadRequest, b.open(url+"/sessions/"+long.ID+"?turn=2000"))
