@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"runtime"
-	"runtime/debug"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -20,9 +19,6 @@ const mostReaders = 4
 
 // batchBytes is the size at which a batch is sent. On its way to the store, a batch takes about fifteen times that in memory.
 const batchBytes = 512 << 10
-
-// importGCPercent keeps an import's memory low. An import makes a lot of garbage and keeps little, so collecting more often is cheap.
-const importGCPercent = 75
 
 // A run reads logs side by side. The reader that fills a batch sends it, while the others go on.
 type run struct {
@@ -49,9 +45,6 @@ func newRun(x *Indexer, m *manifest, progress func(done, total int)) *run {
 }
 
 func (r *run) importAll(ctx context.Context, jobs []job) error {
-	usual := debug.SetGCPercent(importGCPercent)
-	defer debug.SetGCPercent(usual)
-
 	r.total = len(jobs)
 	if err := r.pass(ctx, jobs, min(runtime.GOMAXPROCS(0), mostReaders)); err != nil {
 		return err

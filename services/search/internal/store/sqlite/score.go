@@ -36,12 +36,17 @@ func estimatedStrength(field int) float64 {
 // estimate raises the strength of the matches that are in a prompt or a title. It reads only the index's lists.
 func (t *txn) estimate(scores *tally, clauses []query.Clause) error {
 	for i, clause := range clauses {
-		ids, err := t.rowIDs("turn_index", condition{sql: "turn_index MATCH ?", args: []any{"{title prompt} : (" + expression(clause) + ")"}})
-		if err != nil {
-			return err
-		}
-		for _, id := range ids {
-			scores.setStrength(id, i, estimatedStrength(document.Prompt))
+		for _, field := range []struct {
+			column string
+			number int
+		}{{"prompt", document.Prompt}, {"title", document.Title}} {
+			ids, err := t.rowIDs("turn_index", condition{sql: "turn_index MATCH ?", args: []any{field.column + " : (" + expression(clause) + ")"}})
+			if err != nil {
+				return err
+			}
+			for _, id := range ids {
+				scores.setStrength(id, i, estimatedStrength(field.number))
+			}
 		}
 	}
 	return nil

@@ -58,6 +58,9 @@ func (t *txn) rank(q query.Query, f store.Filter) (ranked []*sessionScores, part
 			return nil, false, err
 		}
 		sortByScore(ranked)
+		if len(clauses) == 1 { // so common a word says little by how often a turn has it
+			return ranked, partial, nil
+		}
 		best = ranked[:measuredSessions]
 	}
 	if err := t.measure(scores, clauses, best); err != nil {
