@@ -36,9 +36,10 @@ test: build
 		scripts/engines.sh run $(MAKE) --no-print-directory go-tests
 
 # The end-to-end tests drive the built program, in which the race detector would see nothing. `lint` runs vet.
+# The end-to-end tests run a binary that Go's cache of results knows nothing of, hence -count.
 go-tests:
 	CGO_ENABLED=$(if $(RACE),1,0) go test $(RACE) -vet=off -timeout 20m ./...
-	go test -vet=off -p 1 -timeout 20m ./e2e/...
+	go test -vet=off -p 1 -count 1 -timeout 20m ./e2e/...
 
 ## extension: editors/vscode/chronicle.vsix, which tsc checks on the way; needs Node.js
 extension: $(EXTENSION)/node_modules
