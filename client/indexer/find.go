@@ -16,6 +16,7 @@ import (
 func (x *Indexer) find() (jobs []job, problems []Problem) {
 	for _, source := range x.Sources {
 		logs, err := source.Find(x.Machine)
+		jobs = slices.Grow(jobs, len(logs))
 		for _, log := range logs {
 			jobs = append(jobs, job{source: source, log: log})
 		}
@@ -25,7 +26,7 @@ func (x *Indexer) find() (jobs []job, problems []Problem) {
 			problems = append(problems, problem)
 		}
 	}
-	return jobs, problems
+	return x.statAll(jobs), problems
 }
 
 // causes takes joined errors apart.
@@ -96,7 +97,7 @@ func (x *Indexer) named(paths []string) (jobs []job, problems []Problem) {
 			problems = append(problems, Problem{Path: root, Cause: x.unsupported("nothing in it is in a supported format"), Whole: true})
 		}
 	}
-	return jobs, problems
+	return x.statAll(jobs), problems
 }
 
 var (

@@ -83,9 +83,11 @@ type Problem struct {
 
 // A job is a log and its reader.
 type job struct {
-	source     sources.Reader
-	log        sources.Log
+	source sources.Reader
+	log    sources.Log
+	// statDigest changes whenever reading the log again could give another result. modified is in Unix seconds.
 	statDigest uint64
+	modified   int64
 	// known is what the manifest said of the log, unless all of it is to be sent again.
 	known *entry
 }
@@ -107,7 +109,6 @@ func (x *Indexer) Run(ctx context.Context, o Options) (Report, error) {
 	for _, j := range jobs {
 		found[j.log.Path] = true
 	}
-	x.digestAll(jobs)
 	m := <-loaded
 	jobs = slices.DeleteFunc(jobs, func(j job) bool {
 		e := m.Logs[j.log.Path]

@@ -1,13 +1,8 @@
 package indexer
 
 import (
-	"encoding/binary"
 	"os"
-	"runtime"
 	"slices"
-	"sync"
-
-	"github.com/cespare/xxhash/v2"
 
 	"github.com/chronicle/chronicle/client/sources"
 	"github.com/chronicle/chronicle/internal/platform/statefile"
@@ -49,44 +44,6 @@ func (x *Indexer) loadFrom(path string) *manifest {
 	}
 	m.Store = x.StoreID
 	return m
-}
-
-// version goes up whenever the indexer itself would take more from the same log.
-const version = 1
-
-// digestAll sets the jobs' statDigest, on every core. That is most of what a command does when nothing has changed.
-func (x *Indexer) digestAll(jobs []job) {
-	const atOnce = 250
-	var group sync.WaitGroup
-	for part := range slices.Chunk(jobs, max(atOnce, len(jobs)/(2*runtime.GOMAXPROCS(0)))) {
-		group.Go(func() {
-			for i, j := range part {
-				part[i].statDigest = x.statDigest(j.source, j.log)
-			}
-		})
-	}
-	group.Wait()
-}
-
-// statDigest changes whenever reading the log again could give another result.
-func (x *Indexer) statDigest(source sources.Reader, log sources.Log) uint64 {
-	facts := []int64{version, int64(source.Version()), int64(x.Keep.Prompt), int64(x.Keep.Response)}
-	if log.Extra != "" {
-		facts = append(facts, int64(xxhash.Sum64String(log.Extra)))
-	}
-	return StatDigest(append([]string{log.Path}, log.Companions...), facts...)
-}
-
-// StatDigest digests the size, time and mode of files, which need not exist, and any other facts. It is never zero.
-func StatDigest(paths []string, facts ...int64) uint64 {
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil {
-			facts = append(facts, info.Size(), info.ModTime().UnixNano(), int64(info.Mode()))
-		}
-		facts = append(facts, -1)
-	}
-	encoded, _ := binary.Append(nil, binary.LittleEndian, facts) // a slice of integers always encodes
-	return xxhash.Sum64(encoded) | 1
 }
 
 // orphans returns the sessions whose every log is gone, and the paths of the logs that are.

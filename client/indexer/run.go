@@ -1,11 +1,13 @@
 package indexer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"runtime"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -48,6 +50,8 @@ func newRun(x *Indexer, m *manifest, progress func(done, total int)) *run {
 
 func (r *run) importAll(ctx context.Context, jobs []job) error {
 	r.total = len(jobs)
+	// What is recent goes first, so that it can be searched while the rest is being read.
+	slices.SortStableFunc(jobs, func(a, b job) int { return cmp.Compare(b.modified, a.modified) })
 	// There is one reader more than there are cores, since one is usually waiting for the store.
 	if err := r.pass(ctx, jobs, min(runtime.GOMAXPROCS(0)+1, mostReaders)); err != nil {
 		return err

@@ -32,7 +32,8 @@ type Source interface {
 	Places(Machine) []string
 	// Find lists the logs in those places without opening any. It runs before every command, so it
 	// reads known folders and never walks a tree. A missing folder is normal. Folders that cannot
-	// be read are named in the error, which comes with the logs of the others.
+	// be read are named in the error, which comes with the logs of the others. It may list a log
+	// where one would be, without making sure: the indexer looks at each, and drops those that are missing.
 	Find(Machine) ([]Log, error)
 	// Recognize reports whether a file that the user named is one of this source's logs. head is
 	// the start of the file's text.

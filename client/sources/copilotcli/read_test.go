@@ -109,7 +109,6 @@ func TestFind(t *testing.T) {
 	folder := sourcetest.Write(t, home, ".copilot/session-state/a/events.jsonl", "")
 	flat := sourcetest.Write(t, home, ".copilot/session-state/b.jsonl", "")
 	moved := sourcetest.Write(t, home, "moved/session-state/c.jsonl", "")
-	sourcetest.Write(t, home, ".copilot/session-state/unused/workspace.yaml", "")
 	sourcetest.Write(t, home, ".copilot/session-state/.DS_Store", "")
 	for _, goos := range []string{"linux", "darwin", "windows"} {
 		logs, err := Source{}.Find(sourcetest.Machine(goos, home, nil))

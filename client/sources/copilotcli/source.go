@@ -8,7 +8,6 @@ package copilotcli
 import (
 	"bytes"
 	"errors"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -57,13 +56,8 @@ func (s Source) Find(m sources.Machine) ([]sources.Log, error) {
 			path := place + string(filepath.Separator) + entry.Name()
 			if !entry.IsDir() && strings.HasSuffix(path, ".jsonl") {
 				logs = append(logs, logAt(path))
-				continue
-			}
-			path += string(filepath.Separator) + eventsFile
-			if _, err := os.Stat(path); err == nil {
-				logs = append(logs, logAt(path))
-			} else if !sources.Missing(err) {
-				errs = append(errs, err)
+			} else if !entry.Type().IsRegular() {
+				logs = append(logs, logAt(path+string(filepath.Separator)+eventsFile))
 			}
 		}
 	}

@@ -2605,7 +2605,8 @@ const file_chronicle_v1_session_proto_rawDesc = "" +
 	"\vcheckpoints\x18\x12 \x03(\v2\x18.chronicle.v1.CheckpointR\vcheckpoints\x12%\n" +
 	"\x0eresume_command\x18\x13 \x01(\tR\rresumeCommand\x12\x1f\n" +
 	"\vresume_hint\x18\x14 \x01(\tR\n" +
-	"resumeHint\"\xf2\t\n" +
+	"resumeHint\"\x82\n" +
+	"\n" +
 	"\x04Turn\x12\x12\n" +
 	"\x04hash\x18\x01 \x01(\x06R\x04hash\x12\x14\n" +
 	"\x05index\x18\x02 \x01(\x05R\x05index\x12.\n" +
@@ -2642,7 +2643,7 @@ const file_chronicle_v1_session_proto_rawDesc = "" +
 	"\x0efilter_version\x18\x1c \x01(\tR\rfilterVersion\x121\n" +
 	"\bmessages\x18\x1d \x03(\v2\x15.chronicle.v1.MessageR\bmessages\x12(\n" +
 	"\x03git\x18( \x01(\v2\x16.chronicle.v1.GitStateR\x03git\x123\n" +
-	"\ttask_list\x18) \x01(\v2\x16.chronicle.v1.TaskListR\btaskList\"4\n" +
+	"\ttask_list\x18) \x01(\v2\x16.chronicle.v1.TaskListR\btaskListJ\x06\b\xe8\a\x10\xe9\aJ\x06\b\xe9\a\x10\xea\a\"4\n" +
 	"\bTaskList\x12(\n" +
 	"\x05tasks\x18\x01 \x03(\v2\x12.chronicle.v1.TaskR\x05tasks\"L\n" +
 	"\x04Task\x12\x12\n" +

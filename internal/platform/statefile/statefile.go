@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	fastjson "github.com/goccy/go-json"
 	"github.com/moby/sys/atomicwriter"
 )
 
@@ -20,7 +21,7 @@ func Load(path string, value any) error {
 	} else if err != nil {
 		return err
 	}
-	if err := json.Unmarshal(encoded, value); err != nil {
+	if err := fastjson.Unmarshal(encoded, value); err != nil {
 		return fmt.Errorf("read %s: %w", path, err)
 	}
 	return nil

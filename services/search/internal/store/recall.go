@@ -85,7 +85,7 @@ type Occurrence struct {
 // RestoreRow returns the row that a head placed at a position, for an engine that can add to a row
 // only by writing it again. It returns nil if the row's state is not that of such a row.
 func RestoreRow(head *storagev1.Head, position int32, body []byte, state RowState) (*Row, error) {
-	turn, err := Decode[chroniclev1.Turn](body)
+	turn, err := DecodeTurn(body)
 	if err != nil || xxhash.Sum64(body) != state.Digest {
 		return nil, err
 	}

@@ -2,12 +2,10 @@ package store
 
 import (
 	"context"
-	"encoding/binary"
 	"fmt"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
-	"google.golang.org/protobuf/proto"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/services/search/internal/index/document"
@@ -108,38 +106,9 @@ func (r *Row) Document() document.Document {
 
 // newRow encodes a turn as an unplaced row.
 func newRow(turn *chroniclev1.Turn) (*Row, error) {
-	body, err := proto.Marshal(turn)
+	body, err := encodeTurn(turn)
 	if err != nil {
 		return nil, fmt.Errorf("encode turn: %w", err)
 	}
 	return &Row{RowState: StateOf(turn, body), Turn: turn, Body: body, Position: Unplaced}, nil
-}
-
-// Decode reads a stored message. A failure is ErrCorrupt.
-func Decode[M any, P interface {
-	*M
-	proto.Message
-}](body []byte) (*M, error) {
-	message := new(M)
-	if err := proto.Unmarshal(body, P(message)); err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrCorrupt, err)
-	}
-	return message, nil
-}
-
-// Digest returns a digest of a message. Stored messages have no maps, so their encoding is stable.
-func Digest(message proto.Message) uint64 {
-	encoded, _ := proto.Marshal(message) // every message here was decoded from valid input
-	return xxhash.Sum64(encoded)
-}
-
-// DigestOf returns a digest of a list of digests.
-func DigestOf(digests ...uint64) uint64 {
-	var d xxhash.Digest
-	d.Reset()
-	var buffer [8]byte
-	for _, digest := range digests {
-		_, _ = d.Write(binary.LittleEndian.AppendUint64(buffer[:0], digest))
-	}
-	return d.Sum64()
 }

@@ -186,7 +186,7 @@ func newTurnDocument(key store.Key, row *store.Row) *turnDocument {
 }
 
 func (d turnDocument) turn() (*chroniclev1.Turn, error) {
-	return store.Decode[chroniclev1.Turn](d.Turn)
+	return store.DecodeTurn(d.Turn)
 }
 
 // placedIn returns the row's turn with its index set, or nil unless the head has it in that place

@@ -29,7 +29,7 @@ type version struct {
 	Analyzer int `json:"analyzer"`
 }
 
-var current = version{Format: 3, Analyzer: analysis.Version}
+var current = version{Format: 4, Analyzer: analysis.Version}
 
 func (v version) newerThan(other version) bool {
 	return v.Format > other.Format || v.Format == other.Format && v.Analyzer > other.Analyzer

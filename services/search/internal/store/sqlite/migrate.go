@@ -28,6 +28,11 @@ var upgrades = [...]string{
 	`DELETE FROM vectors; DROP INDEX vectors_by_model; ALTER TABLE vectors DROP COLUMN time; ALTER TABLE vectors DROP COLUMN mark;
 	CREATE INDEX vectors_by_model ON vectors (model, id);
 	CREATE TABLE unindexed (id INTEGER PRIMARY KEY, title TEXT, prompt TEXT, body TEXT, extras TEXT) STRICT`,
+	// To 7. The index has its columns in another order, and a turn's body may have excerpts for previews.
+	`DROP TABLE turn_index;
+	CREATE VIRTUAL TABLE turn_index USING fts5 (body, title, prompt, extras, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '#'");
+	INSERT INTO turn_index (turn_index, rank) VALUES ('hashsize', 8388608), ('automerge', 64), ('crisismerge', 128);
+	UPDATE meta SET value = 0 WHERE key = 'analyzer'`,
 }
 
 // currentFormat is the format that schema.sql creates.
@@ -54,8 +59,8 @@ func (s *Store) prepare(ctx context.Context) error {
 	if err := s.replayJournal(ctx, journalSize); err != nil {
 		return err
 	}
-	// An import may have been cut short. A store that cannot be written still answers from the rest.
-	if err := s.indexPostponed(ctx, true); !errors.Is(err, store.ErrUnavailable) {
+	// A store that cannot be written still answers from what is indexed.
+	if err := s.indexLeftOver(ctx); !errors.Is(err, store.ErrUnavailable) {
 		return err
 	}
 	return nil

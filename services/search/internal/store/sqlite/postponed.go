@@ -3,7 +3,6 @@ package sqlite
 import (
 	"context"
 
-	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
 	"github.com/chronicle/chronicle/services/search/internal/index/document"
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
@@ -13,9 +12,8 @@ import (
 // noted in the table unindexed, and thousands of them are indexed together.
 
 const (
-	// usualTurnsAtOnce is how many turns are indexed in one transaction: a few seconds' work. A shorter import is
-	// indexed at its end, when its batches no longer take up memory.
-	usualTurnsAtOnce = 30_000
+	// usualTurnsAtOnce is how many turns are indexed in one transaction: few enough to make one segment.
+	usualTurnsAtOnce = 2500
 	// analysedAtOnce is how many bytes of turns are analysed while those before them are being indexed.
 	analysedAtOnce = 128 << 10
 )
@@ -25,27 +23,37 @@ func (t *txn) postpone(id int64, sessionTerms document.Document) error {
 		id, sessionTerms[document.Title], sessionTerms[document.Prompt], sessionTerms[document.Body], sessionTerms[document.Extras])
 }
 
-// indexPostponed indexes the turns that wait: all of them, or only a whole transaction's worth.
-func (s *Store) indexPostponed(ctx context.Context, all bool) error {
-	for {
-		var waiting int
-		if err := s.reader.QueryRowContext(ctx, `SELECT count(*) FROM unindexed`).Scan(&waiting); err != nil {
-			return classify(err)
-		}
-		if waiting == 0 || waiting < s.turnsAtOnce && !all {
-			return nil
-		}
-		err := transact(ctx, s.writer, func(t *txn) error {
+// indexPostponed indexes the turns that wait, for as long as there are at least so many.
+func (s *Store) indexPostponed(ctx context.Context, least int) (err error) {
+	for more := true; more && err == nil; {
+		err = transact(ctx, s.writer, func(t *txn) error {
 			// Another writer may have seen to them meanwhile.
-			if _, err := t.one(`SELECT count(*) FROM unindexed`, nil, &waiting); err != nil || waiting < s.turnsAtOnce && !all {
+			waiting, err := t.countWaiting()
+			if more = waiting-s.turnsAtOnce >= least; err != nil || waiting < least {
 				return err
 			}
 			return t.indexWaiting(s.turnsAtOnce)
 		})
-		if err != nil {
-			return err
-		}
 	}
+	return err
+}
+
+// indexLeftOver indexes the turns of an import that was cut short. If there are none, it writes nothing.
+func (s *Store) indexLeftOver(ctx context.Context) error {
+	var waiting int
+	err := transact(ctx, s.reader, func(t *txn) (err error) {
+		waiting, err = t.countWaiting()
+		return err
+	})
+	if err != nil || waiting == 0 {
+		return err
+	}
+	return s.indexPostponed(ctx, 1)
+}
+
+func (t *txn) countWaiting() (n int, err error) {
+	_, err = t.one(`SELECT count(*) FROM unindexed`, nil, &n)
+	return n, err
 }
 
 // A waitingTurn is a row on its way into the index.
@@ -57,6 +65,10 @@ type waitingTurn struct {
 
 // indexWaiting indexes up to limit of the turns that wait.
 func (t *txn) indexWaiting(limit int) error {
+	// Without this, SQLite's cache of pages grows with every round of a long import.
+	if err := t.exec(`PRAGMA shrink_memory`); err != nil {
+		return err
+	}
 	var chunk []waitingTurn
 	var size int
 	analysed := analyse(nil)
@@ -95,7 +107,7 @@ func analyse(turns []waitingTurn) <-chan []waitingTurn {
 	go func() {
 		for i, waiting := range turns {
 			// A damaged turn must not keep the store from opening. Check finds it, and a repair indexes it again.
-			if turn, err := store.Decode[chroniclev1.Turn](waiting.body); err == nil {
+			if turn, err := store.DecodeTurn(waiting.body); err == nil {
 				turns[i].terms = document.Of(document.Passages(turn)).Join(waiting.terms)
 			}
 		}

@@ -59,27 +59,46 @@ func (s *Store) Sessions(ctx context.Context, f store.Filter, after *store.Sessi
 
 // Scan implements store.Store.
 func (s *Store) Scan(ctx context.Context, f store.Filter, after *store.TurnCursor, visit func(*chroniclev1.Session, *chroniclev1.Turn) bool) error {
-	where := onCountedTurn(f)
+	sessions, order := onSession(f), "s.id"
+	if !f.Since.IsZero() {
+		order = "+s.id" // the plus has SQLite find the period's sessions and sort them, and not go through all in order
+	}
 	if after != nil {
-		where = where.and("s.id >= ? AND (s.id, s.owner, t.position) > (?, ?, ?)", after.ID, after.ID, after.Owner, after.Index)
+		sessions = sessions.and(order+" >= ? AND (s.id > ? OR s.owner >= ?)", after.ID, after.ID, after.Owner)
 	}
 	return transact(ctx, s.reader, func(t *txn) error {
-		var session *chroniclev1.Session
-		var id, pk int64
-		return t.each(`SELECT t.id FROM sessions s CROSS JOIN turns t WHERE `+where.sql+` ORDER BY s.id, s.owner, t.position`, where.args, []any{&id}, func() (err error) {
-			if pk != id>>sessionShift {
-				pk = id >> sessionShift
-				if session, err = t.session(pk); err != nil {
-					return err
-				}
+		var pk int64
+		var key store.Key
+		return t.each(`SELECT pk, owner, id FROM sessions s WHERE `+sessions.sql+` ORDER BY `+order+`, s.owner`, sessions.args, []any{&pk, &key.Owner, &key.ID}, func() error {
+			turns := onTurn(f).and("t.counted").and(turnsOf("?"), pk, pk)
+			if after != nil && key == (store.Key{Owner: after.Owner, ID: after.ID}) {
+				turns = turns.and("t.position > ?", after.Index)
 			}
-			turn, err := t.placedTurn(id)
-			if err == nil && !visit(session, turn) {
-				return errStop
-			}
-			return err
+			return t.scanSession(pk, turns, visit)
 		})
 	})
+}
+
+// scanSession visits some of a session's turns in order. It returns errStop if visit has had enough.
+func (t *txn) scanSession(pk int64, turns condition, visit func(*chroniclev1.Session, *chroniclev1.Turn) bool) error {
+	ids, err := column[int64](t, `SELECT id FROM turns t WHERE `+turns.sql+` ORDER BY position`, turns.args...)
+	if err != nil || len(ids) == 0 {
+		return err
+	}
+	session, err := t.session(pk)
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		turn, err := t.placedTurn(id)
+		if err != nil {
+			return err
+		}
+		if !visit(session, turn) {
+			return errStop
+		}
+	}
+	return nil
 }
 
 // Stats implements store.Store.

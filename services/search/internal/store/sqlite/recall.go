@@ -18,16 +18,35 @@ type scoredRow struct {
 	score float64
 }
 
-// bestRows sorts rows, the best and then the latest first, and returns up to limit of them.
-func bestRows(rows []scoredRow, limit int) []scoredRow {
-	slices.SortFunc(rows, func(a, b scoredRow) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.id, a.id)) })
+// A scope is the sessions that a query may look in, by pk.
+type scope map[int64]scopedSession
+
+type scopedSession struct {
+	key store.Key
+	end int64
+}
+
+func (s scope) of(turn int64) scopedSession { return s[turn>>sessionShift] }
+
+func (s scope) address(turn int64) store.TurnAddress {
+	return store.TurnAddress{Key: s.of(turn).key, Row: turn}
+}
+
+// best sorts rows, the best and then the latest first, and returns up to limit of them.
+func (s scope) best(rows []scoredRow, limit int) []scoredRow {
+	slices.SortFunc(rows, func(a, b scoredRow) int {
+		if a.score != b.score {
+			return cmp.Compare(b.score, a.score)
+		}
+		return cmp.Or(cmp.Compare(s.of(b.id).end, s.of(a.id).end), cmp.Compare(b.id, a.id))
+	})
 	return rows[:min(limit, len(rows))]
 }
 
 // Occurrences implements store.Recall. It scores in full only the turns that have the most of the clauses, by their rarity.
 func (s *Store) Occurrences(ctx context.Context, clauses []query.Clause, f store.Filter) (found store.Occurrences, err error) {
 	err = transact(ctx, s.reader, func(t *txn) error {
-		keys, err := t.keysIn(f)
+		within, err := t.scope(f)
 		if err != nil {
 			return err
 		}
@@ -37,7 +56,7 @@ func (s *Store) Occurrences(ctx context.Context, clauses []query.Clause, f store
 			if err != nil {
 				return err
 			}
-			ids = slices.DeleteFunc(ids, func(id int64) bool { return keys[id>>sessionShift] == store.Key{} })
+			ids = slices.DeleteFunc(ids, func(id int64) bool { return within.of(id) == scopedSession{} })
 			found.Counts = append(found.Counts, len(ids))
 			for _, id := range ids {
 				has[id] |= 1 << i
@@ -51,9 +70,9 @@ func (s *Store) Occurrences(ctx context.Context, clauses []query.Clause, f store
 			}
 			rows = append(rows, row)
 		}
-		rows, err = t.scoreRows(bestRows(rows, measuredTurns), clauses)
-		for _, row := range bestRows(rows, store.MostOccurrences) {
-			found.Turns = append(found.Turns, store.Occurrence{TurnAddress: store.TurnAddress{Key: keys[row.id>>sessionShift], Row: row.id}, Clauses: has[row.id]})
+		rows, err = t.scoreRows(within.best(rows, measuredTurns), clauses)
+		for _, row := range within.best(rows, store.MostOccurrences) {
+			found.Turns = append(found.Turns, store.Occurrence{TurnAddress: within.address(row.id), Clauses: has[row.id]})
 		}
 		return err
 	})
@@ -82,13 +101,13 @@ func (t *txn) scoreRows(rows []scoredRow, clauses []query.Clause) (scored []scor
 	return scored, err
 }
 
-// keysIn returns the keys of the sessions that pass the filter's tests of a session, by pk.
-func (t *txn) keysIn(f store.Filter) (map[int64]store.Key, error) {
-	keys, where := map[int64]store.Key{}, onSession(f)
+// scope returns the sessions that pass the filter's tests of a session.
+func (t *txn) scope(f store.Filter) (scope, error) {
+	within, where := scope{}, onSession(f)
 	var pk int64
-	var key store.Key
-	return keys, t.each(`SELECT pk, owner, id FROM sessions s WHERE `+where.sql, where.args, []any{&pk, &key.Owner, &key.ID}, func() error {
-		keys[pk] = key
+	var s scopedSession
+	return within, t.each(`SELECT pk, owner, id, end_time FROM sessions s WHERE `+where.sql, where.args, []any{&pk, &s.key.Owner, &s.key.ID, &s.end}, func() error {
+		within[pk] = s
 		return nil
 	})
 }

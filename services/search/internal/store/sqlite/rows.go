@@ -109,7 +109,7 @@ func (t *txn) turn(id int64) (*chroniclev1.Turn, int32, error) {
 	if xxhash.Sum64(body) != uint64(digest) {
 		return nil, 0, fmt.Errorf("%w: turn %d is missing or does not match its checksum", store.ErrCorrupt, id)
 	}
-	turn, err := store.Decode[chroniclev1.Turn](body)
+	turn, err := store.DecodeTurn(body)
 	return turn, position, err
 }
 

@@ -49,14 +49,15 @@ CREATE TABLE turns (
 ) STRICT;
 
 -- Terms arrive analysed and separated by spaces, which is all that this tokenizer splits them on.
+-- The body has most of the terms, and those of the first column are stored without a column number.
 CREATE VIRTUAL TABLE turn_index USING fts5 (
-  title, prompt, body, extras,
+  body, title, prompt, extras,
   content = '', contentless_delete = 1, tokenize = "ascii tokenchars '#'"
 );
 
--- A large write buffer makes large segments, and segments are merged 32 at a time.
+-- A large write buffer makes large segments, and segments are merged 64 at a time, a little with each write.
 -- Each segment costs a search one seek, and each round of merging costs an import a tenth of its time.
-INSERT INTO turn_index (turn_index, rank) VALUES ('hashsize', 4194304), ('automerge', 32), ('crisismerge', 32);
+INSERT INTO turn_index (turn_index, rank) VALUES ('hashsize', 8388608), ('automerge', 64), ('crisismerge', 128);
 
 -- The turns that wait for turn_index, each with the terms that it has from its session. See postponed.go.
 CREATE TABLE unindexed (id INTEGER PRIMARY KEY, title TEXT, prompt TEXT, body TEXT, extras TEXT) STRICT;

@@ -25,7 +25,7 @@ const k1 = 1.2
 // have. In a short history that is most words. With huge weights bm25 gives the most that the same words
 // could score, so dividing by that takes the rarity out. See https://www.sqlite.org/fts5.html#the_bm25_function.
 var strengthSQL = fmt.Sprintf("%g * bm25(turn_index, %g, %g, %g, %g) / bm25(turn_index, 1e9, 1e9, 1e9, 1e9)", k1+1,
-	document.Weights[document.Title], document.Weights[document.Prompt], document.Weights[document.Body], document.Weights[document.Extras])
+	document.Weights[document.Body], document.Weights[document.Title], document.Weights[document.Prompt], document.Weights[document.Extras])
 
 // estimatedStrength is the strength of one match in a field, in a turn of average length.
 func estimatedStrength(field int) float64 {

@@ -66,6 +66,9 @@ func openFile(ctx context.Context, path string) (*Store, error) {
 
 const readers = 8
 
+// A commit need not wait for its file's times to reach the disk. Where there is no such call, commits use fsync.
+func init() { _, _ = sqlite.Fdatasync(true) }
+
 // createPrivate creates an empty file if there is none. It must not open one that exists, as
 // closing that would release the locks of this process's other connections.
 func createPrivate(path string) error {

@@ -89,9 +89,9 @@ func (s *Store) Nearest(ctx context.Context, model string, to []float32, f store
 		if err != nil {
 			return err
 		}
-		keys, err := t.keysIn(f)
-		for _, row := range bestRows(rows, limit) {
-			nearest = append(nearest, store.TurnAddress{Key: keys[row.id>>sessionShift], Row: row.id})
+		within, err := t.scope(f)
+		for _, row := range within.best(rows, limit) {
+			nearest = append(nearest, within.address(row.id))
 		}
 		return err
 	})

@@ -12,7 +12,10 @@ import (
 // Put implements store.Store.
 func (s *Store) Put(ctx context.Context, writes []*store.Write, opts store.PutOptions) ([]*chroniclev1.UploadResult, error) {
 	results := make([]*chroniclev1.UploadResult, len(writes))
+	var waiting int
+	worthIndexing := s.turnsAtOnce
 	if !opts.More {
+		worthIndexing = 1
 		for _, w := range writes {
 			w.Analyse()
 		}
@@ -28,10 +31,11 @@ func (s *Store) Put(ctx context.Context, writes []*store.Write, opts store.PutOp
 				return fmt.Errorf("put session %s: %w", writes[i].ID, err)
 			}
 		}
-		return nil
+		waiting, err = t.countWaiting()
+		return err
 	})
-	if err == nil {
-		err = s.indexPostponed(ctx, !opts.More)
+	if err == nil && waiting >= worthIndexing {
+		err = s.indexPostponed(ctx, worthIndexing)
 	}
 	if err == nil && opts.Erase {
 		err = s.scrub(ctx)
