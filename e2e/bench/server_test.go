@@ -124,6 +124,9 @@ func BenchmarkIngest(b *testing.B) {
 		})
 	}
 	rate := func(times []time.Duration) float64 {
+		if len(times) == 0 { // -bench left those rounds out
+			return 0
+		}
 		return batches * batchSessions * generate.SessionTurns / percentile(times, 50).Seconds()
 	}
 	b.Logf("through the gateway %.0f turns/s, their documents straight to _bulk %.0f turns/s: %.2f", rate(whole), rate(bare), rate(whole)/rate(bare))

@@ -10,43 +10,61 @@ import (
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
 
-// Before each batch, background work waits for a lull in searches and uploads. On a server that never has one, it goes on all the same.
-const lull, longestWait = 300 * time.Millisecond, 2 * time.Second
+const (
+	// Before each batch, background work waits for a lull in searches and uploads.
+	lull = 300 * time.Millisecond
+	// On a server that never has one, it goes on after longestWait, or after longestWaitInSync while somebody is sending a backlog.
+	longestWait, longestWaitInSync = 2 * time.Second, 20 * time.Second
+	// betweenBatches is the longest that a sync is expected to take over its next batch.
+	betweenBatches = 2 * time.Second
+)
 
 // A watchedStore notes when somebody last searched or wrote.
 type watchedStore struct {
 	store.Store
-	// lastUsed is in Unix milliseconds.
-	lastUsed atomic.Int64
+	// lastUsed is that time, and lastPromised the time of the last write that said more would follow.
+	lastUsed, lastPromised instant
 }
+
+// An instant is a time that several goroutines set and read.
+type instant struct{ unixMilli atomic.Int64 }
+
+func (i *instant) set() { i.unixMilli.Store(time.Now().UnixMilli()) }
+
+func (i *instant) since() time.Duration { return time.Since(time.UnixMilli(i.unixMilli.Load())) }
 
 // Store returns the index's store. Background work gives way to the searches and writes that go through it.
 func (x *Index) Store() store.Store { return x.store }
 
-func (s *watchedStore) noteUse() { s.lastUsed.Store(time.Now().UnixMilli()) }
-
 func (s *watchedStore) Search(ctx context.Context, q query.Query, f store.Filter, offset, limit int) (store.Ranking, error) {
-	defer s.noteUse()
+	defer s.lastUsed.set()
 	return s.Store.Search(ctx, q, f, offset, limit)
 }
 
 func (s *watchedStore) Occurrences(ctx context.Context, clauses []query.Clause, f store.Filter) (store.Occurrences, error) {
-	defer s.noteUse()
+	defer s.lastUsed.set()
 	return s.Store.Occurrences(ctx, clauses, f)
 }
 
 func (s *watchedStore) Put(ctx context.Context, writes []*store.Write, opts store.PutOptions) ([]*chroniclev1.UploadResult, error) {
-	defer s.noteUse()
+	defer s.lastUsed.set()
+	if opts.More {
+		s.lastPromised.set()
+		defer s.lastPromised.set()
+	}
 	return s.Store.Put(ctx, writes, opts)
 }
 
 func (s *watchedStore) awaitLull(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, longestWait)
-	defer cancel()
-	for ctx.Err() == nil && time.Since(time.UnixMilli(s.lastUsed.Load())) < lull {
+	for start := time.Now(); ctx.Err() == nil && s.outweighs(time.Since(start)); {
 		select {
 		case <-ctx.Done():
 		case <-time.After(lull / 2):
 		}
 	}
+}
+
+// outweighs reports whether the store's use goes before background work that has waited so long.
+func (s *watchedStore) outweighs(waited time.Duration) bool {
+	return s.lastUsed.since() < lull && waited < longestWait || s.lastPromised.since() < betweenBatches && waited < longestWaitInSync
 }

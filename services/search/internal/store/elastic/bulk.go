@@ -3,11 +3,11 @@ package elastic
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
 
 	"github.com/elastic/go-elasticsearch/v8/esapi"
+	fastjson "github.com/goccy/go-json"
 
 	"github.com/chronicle/chronicle/services/search/internal/store"
 )
@@ -62,7 +62,7 @@ func (s *Store) bulk(ctx context.Context, alias string, operations []operation) 
 		return nil, nil
 	}
 	var body bytes.Buffer
-	lines := json.NewEncoder(&body)
+	lines := fastjson.NewEncoder(&body)
 	for _, o := range operations {
 		err := lines.Encode(map[string]operation{o.verb: o})
 		if err == nil && o.document != nil {

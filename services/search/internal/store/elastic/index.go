@@ -115,6 +115,8 @@ func (s *Store) createSessions(ctx context.Context, index string, aliases object
 	for _, field := range []vectorField{denseVector, knnVector, noVectorField} {
 		definition := s.definition(sessionsMapping, max(1, s.settings.Shards), aliases)
 		definition["mappings"].(object)["_meta"] = s.version
+		// A write that must be seen at once asks for a refresh. The engine's own, every second, would slow a long sync down.
+		definition["settings"].(object)["refresh_interval"] = "15s"
 		field.addTo(definition)
 		if err = s.create(ctx, index, definition); !refusedWith(err, http.StatusBadRequest) {
 			break
