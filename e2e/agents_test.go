@@ -106,7 +106,8 @@ func testRealClaudeCode(t *testing.T, c *cluster.Cluster, token string) {
 	awaitTelemetryAndLog(a, c, token, "claude-code")
 }
 
-func testRealCodex(t *testing.T, c *cluster.Cluster, token string) {
+// newRealCodex returns a Codex that exports its events to a server.
+func newRealCodex(t *testing.T, c *cluster.Cluster, token string) realAgent {
 	a := newRealAgent(t, c.Laptop(token), "codex", "exec_command", map[string]string{
 		"cmd": "apply_patch <<'END'\n*** Begin Patch\n*** Add File: retry.go\n+package shop\n*** End Patch\nEND",
 	})
@@ -122,6 +123,31 @@ log_user_prompt = true
 metrics_exporter = "none"
 exporter.otlp-http = { endpoint = "`+c.URL+`/v1/logs", protocol = "json", headers = { Authorization = "Bearer `+token+`" } }
 `)
-	a.ask(nil, "exec", "--skip-git-repo-check", "--sandbox", "danger-full-access")
+	return a
+}
+
+var codexExec = []string{"exec", "--skip-git-repo-check", "--sandbox", "danger-full-access"}
+
+func testRealCodex(t *testing.T, c *cluster.Cluster, token string) {
+	a := newRealCodex(t, c, token)
+	a.ask(nil, codexExec...)
 	awaitTelemetryAndLog(a, c, token, "codex")
+}
+
+// A review runs in a thread of its own, and only the log says whose that is.
+func testRealCodexReview(t *testing.T, c *cluster.Cluster, token string) {
+	a := newRealCodex(t, c, token)
+	a.ask(nil, append(codexExec, "review")...)
+	onlySession := func(t require.TestingT) *chroniclev1.Session {
+		listed, err := chroniclev1.NewSearchServiceClient(c.REST(token)).ListSessions(a.t.Context(), &chroniclev1.ListSessionsRequest{})
+		require.NoError(t, err)
+		require.Len(t, listed.GetSessions(), 1)
+		session := listed.GetSessions()[0]
+		require.Equal(t, []any{int32(1), int64(2000)}, []any{session.GetTurnCount(), session.GetUsage().GetInputTokens()})
+		return session
+	}
+	require.EventuallyWithT(t, func(collect *assert.CollectT) { onlySession(collect) }, 30*time.Second, 100*time.Millisecond)
+	thread := onlySession(t).GetId()
+	a.Run("sync")
+	assert.NotEqual(t, thread, onlySession(t).GetId())
 }

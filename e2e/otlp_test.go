@@ -191,5 +191,6 @@ func TestOTLP(t *testing.T) {
 
 	t.Run("the real Claude Code", func(t *testing.T) { testRealClaudeCode(t, c, token) })
 	t.Run("the real Codex", func(t *testing.T) { testRealCodex(t, c, c.Token("bob")) })
+	t.Run("a review by the real Codex", func(t *testing.T) { testRealCodexReview(t, c, c.Token("carol")) })
 	t.Run("the real Copilot CLI", func(t *testing.T) { testRealCopilot(t, c, token) })
 }

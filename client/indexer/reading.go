@@ -176,7 +176,8 @@ func (r *reading) describe(c *chroniclev1.Copy) {
 	if tracer, ok := r.source.(sources.Tracer); ok {
 		origin = tracer.Origin(r.log)
 	}
-	c.Log, c.Rewind, c.ReaderVersion = strconv.FormatUint(xxhash.Sum64String(origin.Path), 36), origin.Rewind, int32(r.source.Version())
+	c.Log, c.ReaderVersion = strconv.FormatUint(xxhash.Sum64String(origin.Path), 36), int32(r.source.Version())
+	c.Rewind, c.SubagentThreads = origin.Rewind, origin.Subagents
 }
 
 func (r *reading) Damaged(line int, cause string) { r.fault(fmt.Sprintf("line %d: %s", line, cause)) }

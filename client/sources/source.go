@@ -51,6 +51,8 @@ type Origin struct {
 	Path string
 	// Rewind is set if that file was begun by taking back turns of earlier ones.
 	Rewind *chroniclev1.Rewind
+	// Subagents are the ids of the threads whose work the turns include.
+	Subagents []string
 }
 
 // A Surveyor is a Source whose places can be searched for logs that Find does not know.

@@ -70,8 +70,11 @@ func (s *Service) export(ctx context.Context, batches []*tracev1.ResourceSpans) 
 		spans = append(spans, otlp.Reduce(batch, keep, refused)...)
 	}
 	otlp.Adopt(spans)
-	spans = s.screen(spans, refused)
+	return refused, s.putSpans(ctx, s.screen(spans, refused), refused)
+}
 
+// putSpans filters spans and stores them. It adds those that the store would not take to refused.
+func (s *Service) putSpans(ctx context.Context, spans []*chroniclev1.Span, refused otlp.Refusals) error {
 	var masked int32
 	for _, span := range spans {
 		// Many people may share such a token, and nobody's words may show under another's name.
@@ -82,7 +85,7 @@ func (s *Service) export(ctx context.Context, batches []*tracev1.ResourceSpans) 
 		facts.Derive(span.GetPart())
 		masked += s.filter.Span(span)
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	s.secrets.Add(ctx, int64(masked))
@@ -91,14 +94,14 @@ func (s *Service) export(ctx context.Context, batches []*tracev1.ResourceSpans) 
 		page := otlp.Page(spans, func(span *chroniclev1.Span) int { return proto.Size(span) })
 		stored, err := s.spans.PutSpans(s.asIngest(ctx), &chroniclev1.PutSpansRequest{Spans: page})
 		if err != nil {
-			return nil, err
+			return err
 		}
 		spans = spans[len(page):]
 		refused[otlp.SessionFull] += stored.GetOverLimit()
 		refused[otlp.Unwanted] += stored.GetUnwanted()
 		refused[otlp.Expired] += stored.GetExpired()
 	}
-	return refused, nil
+	return nil
 }
 
 // screen drops the spans whose session's id may be a secret, and leaves of an excluded session only a mark.

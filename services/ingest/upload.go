@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	chroniclev1 "github.com/chronicle/chronicle/gen/chronicle/v1"
+	"github.com/chronicle/chronicle/internal/logparse/otlp"
 	"github.com/chronicle/chronicle/internal/platform/rpc"
 	"github.com/chronicle/chronicle/internal/session/exclusion"
 	"github.com/chronicle/chronicle/internal/session/limits"
@@ -37,11 +38,17 @@ func (s *Service) UploadSessions(ctx context.Context, request *chroniclev1.Uploa
 	if err != nil {
 		return nil, err
 	}
+	var links []*chroniclev1.Span
 	for i, result := range stored.GetResults() {
 		proto.Merge(pending[i], result)
 		if result.GetOutcome() == chroniclev1.UploadOutcome_UPLOAD_OUTCOME_STORED {
 			s.turns.Add(ctx, int64(len(put.GetUploads()[i].GetTurns())))
+			links = append(links, otlp.LinksOf(put.GetUploads()[i].GetCopy())...)
 		}
+	}
+	// A subagent's telemetry, whether it has come or is yet to, belongs to the session whose log has its work.
+	if err := s.putSpans(ctx, links, otlp.Refusals{}); err != nil {
+		return nil, err
 	}
 	for _, result := range response.GetResults() {
 		outcome := strings.ToLower(strings.TrimPrefix(result.GetOutcome().String(), "UPLOAD_OUTCOME_"))

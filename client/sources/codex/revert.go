@@ -68,6 +68,9 @@ func boundaryOf(path string) (b boundary, ok bool) {
 func (Source) Origin(log sources.Log) sources.Origin {
 	root := rootOf(log.Path)
 	origin := sources.Origin{Path: strings.TrimSuffix(root, compressed)} // it is still the same log
+	for _, path := range subagentsOf(root) {
+		origin.Subagents = append(origin.Subagents, threadInName(path))
+	}
 	thread, rollout := idsInName(root)
 	if thread == rollout {
 		return origin

@@ -31,7 +31,7 @@ var _ sources.Source = Source{}
 func (Source) Name() string { return "codex" }
 
 // Version implements sources.Source.
-func (Source) Version() int { return 3 }
+func (Source) Version() int { return 4 }
 
 // Home returns Codex's folder.
 func Home(m sources.Machine) string {

@@ -238,6 +238,8 @@ type Copy struct {
 	Root string `protobuf:"bytes,13,opt,name=root,proto3" json:"root,omitempty"`
 	// Those of turn_hashes that an earlier file at the log's place had. Rewinding the present one leaves them alone.
 	DetachedTurnHashes []uint64 `protobuf:"fixed64,14,rep,packed,name=detached_turn_hashes,json=detachedTurnHashes,proto3" json:"detached_turn_hashes,omitempty"`
+	// The ids of the threads whose work it has as subagents', for an agent whose telemetry reports each as a session.
+	SubagentThreads []string `protobuf:"bytes,15,rep,name=subagent_threads,json=subagentThreads,proto3" json:"subagent_threads,omitempty"`
 	// In an annotation, what it adds to the turns of the other copies.
 	Notes         []*TurnNote `protobuf:"bytes,20,rep,name=notes,proto3" json:"notes,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -368,6 +370,13 @@ func (x *Copy) GetRoot() string {
 func (x *Copy) GetDetachedTurnHashes() []uint64 {
 	if x != nil {
 		return x.DetachedTurnHashes
+	}
+	return nil
+}
+
+func (x *Copy) GetSubagentThreads() []string {
+	if x != nil {
+		return x.SubagentThreads
 	}
 	return nil
 }
@@ -969,7 +978,7 @@ var File_chronicle_v1_copy_proto protoreflect.FileDescriptor
 
 const file_chronicle_v1_copy_proto_rawDesc = "" +
 	"\n" +
-	"\x17chronicle/v1/copy.proto\x12\fchronicle.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1achronicle/v1/session.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x9d\x05\n" +
+	"\x17chronicle/v1/copy.proto\x12\fchronicle.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1achronicle/v1/session.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xc8\x05\n" +
 	"\x04Copy\x125\n" +
 	"\x06source\x18\x01 \x01(\tB\x1d\xbaH\x1ar\x182\x16^[a-z][a-z0-9-]{0,39}$R\x06source\x127\n" +
 	"\amachine\x18\x02 \x01(\tB\x1d\xbaH\x1ar\x182\x16^[A-Za-z0-9._-]{1,64}$R\amachine\x12>\n" +
@@ -987,7 +996,8 @@ const file_chronicle_v1_copy_proto_rawDesc = "" +
 	"\frepositories\x18\v \x03(\tR\frepositories\x12\x18\n" +
 	"\afolders\x18\f \x03(\tR\afolders\x12\x12\n" +
 	"\x04root\x18\r \x01(\tR\x04root\x120\n" +
-	"\x14detached_turn_hashes\x18\x0e \x03(\x06R\x12detachedTurnHashes\x12,\n" +
+	"\x14detached_turn_hashes\x18\x0e \x03(\x06R\x12detachedTurnHashes\x12)\n" +
+	"\x10subagent_threads\x18\x0f \x03(\tR\x0fsubagentThreads\x12,\n" +
 	"\x05notes\x18\x14 \x03(\v2\x16.chronicle.v1.TurnNoteR\x05notes\"\xcc\x01\n" +
 	"\bTurnNote\x127\n" +
 	"\tturn_time\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\bturnTime\x12\x1e\n" +

@@ -28,6 +28,19 @@ func link(from *chroniclev1.Span, parent, child string) []*chroniclev1.Span {
 	}, parent)
 }
 
+// LinksOf returns the links that a log states. Nothing else tells of the threads that Codex starts by itself, as for a review.
+func LinksOf(c *chroniclev1.Copy) (links []*chroniclev1.Span) {
+	session := c.GetSession()
+	if session.GetEndTime() == nil {
+		return nil
+	}
+	ended := &chroniclev1.Span{Agent: session.GetAgent(), Part: &chroniclev1.Turn{Time: session.GetEndTime(), EndTime: session.GetEndTime()}}
+	for _, thread := range c.GetSubagentThreads() {
+		links = append(links, link(ended, session.GetId(), thread)...)
+	}
+	return links
+}
+
 // Subagents returns the ids of the threads that the links among some spans lead to.
 func Subagents(spans []*chroniclev1.Span) (ids []string) {
 	for _, span := range spans {

@@ -59,7 +59,7 @@ func (f Filter) Copy(c *chroniclev1.Copy) int32 {
 	}
 	p.text(&c.Root, limits.Path)
 	c.Repositories, c.Folders = p.list(c.GetRepositories(), limits.Line), p.list(c.GetFolders(), limits.Path)
-	c.Notes = bounded(c.GetNotes())
+	c.SubagentThreads, c.Notes = p.list(c.GetSubagentThreads(), limits.Line), bounded(c.GetNotes())
 	for _, note := range c.GetNotes() {
 		p.labels(&note.Repository, &note.Branch)
 		note.TurnTime, note.Refs = valid(note.GetTurnTime()), p.refs(note.GetRefs())

@@ -28,8 +28,11 @@ func (s *Store) headsOf(ctx context.Context, keys []store.Key) (map[store.Key]*s
 	return heads, err
 }
 
-// Heads implements store.Store.
+// Heads implements store.Store. A withdrawal goes by this list, so it must have what a sync that was cut short left.
 func (s *Store) Heads(ctx context.Context, owner, after string, limit int) ([]*storagev1.Head, error) {
+	if after == "" {
+		_ = s.refresh(ctx, s.sessions) // an index that has been made read-only refuses, and can still be listed
+	}
 	return s.heads(ctx, s.shardOf(owner), object{
 		"query": allOf(term("kind", kindHead), term("owner", owner)), "sort": []string{"id"}, "search_after": []string{after}, "size": limit,
 	})
