@@ -66,9 +66,16 @@ func (a asking) fitness(p passage.Passage) (fitness float64) {
 	return fitness - 4*float64(idle)/float64(max(1, all))
 }
 
-// reasonBonus is what a passage gains for giving a reason, if one is wanted. It takes too long to work out for every passage.
-func (a asking) reasonBonus(p passage.Passage) float64 {
-	if a == forReason && slices.ContainsFunc(p.Sentences, givesCause().MatchString) {
+// reasonBonus is what a passage gains for giving a reason, if one is wanted. It takes too long to work out for every
+// passage, so each is searched only when it is first asked about.
+func (a asking) reasonBonus(p *piece) float64 {
+	if a != forReason {
+		return 0
+	}
+	if p.givesReason == nil {
+		p.givesReason = new(slices.ContainsFunc(p.Sentences, givesCause().MatchString))
+	}
+	if *p.givesReason {
 		return 2.5
 	}
 	return 0

@@ -42,6 +42,8 @@ type piece struct {
 	guessed    bool
 	// fitness is what its form adds to a verdict, or takes from it. It is zero unless a question wants an answer.
 	fitness float64
+	// givesReason is nil until that has been looked into.
+	givesReason *bool
 	// verdict is the reranker's score, once it has read the passage.
 	verdict float64
 	judged  bool

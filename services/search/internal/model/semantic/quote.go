@@ -92,7 +92,7 @@ func (r *retrieval) second(s *session, first *piece) *piece {
 }
 
 // bestReply returns the passage that best answers a request in its turn, or nil. A reply seldom repeats the request's
-// words, so it counts for much that it gives a reason, or is in the agent's last message.
+// words, so it gains for being in the agent's last message, and for giving a reason, on top of what its worth has for that.
 func (r *retrieval) bestReply(request *piece) *piece {
 	const lastMessage = 0.2
 	replies := repliesTo(request)
@@ -100,7 +100,7 @@ func (r *retrieval) bestReply(request *piece) *piece {
 		return nil
 	}
 	worth := func(p *piece) float64 {
-		worth := r.worth(p) + 3*verdictWeight*r.asking.reasonBonus(p.Passage)
+		worth := r.worth(p) + 3*verdictWeight*r.asking.reasonBonus(p)
 		if !replies[len(replies)-1].follows(p) {
 			worth += lastMessage
 		}
@@ -121,7 +121,7 @@ func (r *retrieval) answers(p *piece) bool {
 		return own >= allWords && (r.model == nil || p.similarity >= impliedSimilarity)
 	case !p.judged:
 		return own >= allWords && p.fitness > -1
-	case r.asking == forReason && r.asking.reasonBonus(p.Passage) == 0:
+	case r.asking == forReason && r.asking.reasonBonus(p) == 0:
 		return r.merit(p) >= withoutReason && ofTurn >= mostWords
 	}
 	return p.verdict+min(p.fitness, 0) >= 0 && ofTurn >= mostWords

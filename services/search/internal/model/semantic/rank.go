@@ -52,13 +52,13 @@ func (r *retrieval) relatedness(s *session) float64 {
 	return similarity + r.byWords(s) + verdictWeight*(verdict-noVerdict)
 }
 
-func (s *session) logLength() float64 {
-	return math.Log(float64(max(2, s.turns[0].Session.GetTurnCount())) / 2)
+func (s *session) lengthPenalty() float64 {
+	return lengthWeight * math.Log(float64(max(2, s.turns[0].Session.GetTurnCount())) / 2)
 }
 
 func (s *session) end() time.Time { return s.turns[0].Session.GetEndTime().AsTime() }
 
-func (r *retrieval) score(s *session) float64 { return r.relatedness(s) - lengthWeight*s.logLength() }
+func (r *retrieval) score(s *session) float64 { return r.relatedness(s) - s.lengthPenalty() }
 
 // promise compares the passages of one session before they are read.
 func (p *piece) promise() float64 {
@@ -76,12 +76,13 @@ func threshold(turns int) float64 {
 // rank returns the related sessions, best first.
 func (r *retrieval) rank(sessions []*session) (findings []Finding) {
 	var best float64
-	scores := map[*session]float64{}
+	relatedness, scores := map[*session]float64{}, map[*session]float64{}
 	for _, s := range sessions {
-		scores[s], best = r.score(s), max(best, r.relatedness(s))
+		relatedness[s] = r.relatedness(s)
+		scores[s], best = relatedness[s]-s.lengthPenalty(), max(best, relatedness[s])
 	}
 	least := max(threshold(r.turns), closeToBest*min(best, convincing))
-	sessions = slices.DeleteFunc(sessions, func(s *session) bool { return r.relatedness(s) < least })
+	sessions = slices.DeleteFunc(sessions, func(s *session) bool { return relatedness[s] < least })
 	slices.SortFunc(sessions, func(a, b *session) int {
 		return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a.turns[0].ID, b.turns[0].ID), cmp.Compare(a.turns[0].Owner, b.turns[0].Owner))
 	})

@@ -23,6 +23,8 @@ const (
 	mostReranked = 14
 	// piecesOfSession is the most passages of one session that are read to rank it.
 	piecesOfSession = 2
+	// Of each session, the likeliest passages are searched for a reason: as many as are wanted, within these bounds.
+	fewestSearched, mostSearched = 20, 200
 )
 
 // readBest has the models read the most promising passages.
@@ -56,15 +58,14 @@ func (r *retrieval) promising(sessions []*session, each int) (pieces []*piece) {
 	promise := map[*piece]float64{}
 	byPromise := func(a, b *piece) int { return cmp.Compare(promise[b], promise[a]) }
 	for _, s := range sessions {
-		base := r.byWords(s) - lengthWeight*s.logLength()
+		base := r.byWords(s) - s.lengthPenalty()
 		for _, p := range s.pieces {
 			promise[p] = base + p.promise()
 		}
 		slices.SortStableFunc(s.pieces, byPromise)
-		// Only the likelier ones are searched for a reason.
-		likely := s.pieces[:min(len(s.pieces), max(20, min(each, 200)))]
+		likely := s.pieces[:min(len(s.pieces), max(each, fewestSearched), mostSearched)]
 		for _, p := range likely {
-			promise[p] += verdictWeight * r.asking.reasonBonus(p.Passage)
+			promise[p] += verdictWeight * r.asking.reasonBonus(p)
 		}
 		slices.SortStableFunc(likely, byPromise)
 		pieces = append(pieces, s.pieces[:min(each, len(s.pieces))]...)
@@ -92,7 +93,7 @@ func (r *retrieval) rerank(ctx context.Context, budget int, pieces []*piece) err
 	verdicts, err := r.judge.Score(ctx, cmp.Or(r.Question, r.Topic), textsOf(pieces))
 	for i, p := range pieces {
 		p.verdict, p.judged = verdicts[i], true
-		p.fitness += r.asking.reasonBonus(p.Passage)
+		p.fitness += r.asking.reasonBonus(p)
 	}
 	return err
 }

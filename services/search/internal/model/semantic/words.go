@@ -1,7 +1,6 @@
 package semantic
 
 import (
-	"math"
 	"math/bits"
 	"strings"
 
@@ -26,7 +25,7 @@ func newKeywords(clauses []query.Clause, counts []int, turns int) keywords {
 		for _, phrase := range clause.Any {
 			k.spellings[i] = append(k.spellings[i], " "+strings.Join(phrase, " ")+" ")
 		}
-		k.weights[i] = math.Log(1 + (float64(max(0, turns-counts[i]))+0.5)/(float64(counts[i])+0.5))
+		k.weights[i] = query.Rarity(counts[i], turns)
 		total += k.weights[i]
 	}
 	for i := range k.weights {

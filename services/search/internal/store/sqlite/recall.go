@@ -66,7 +66,7 @@ func (s *Store) Occurrences(ctx context.Context, clauses []query.Clause, f store
 		for id, set := range has {
 			row := scoredRow{id: id}
 			for ; set != 0; set &= set - 1 {
-				row.score += rarity(found.Counts[bits.TrailingZeros64(set)], len(has))
+				row.score += query.Rarity(found.Counts[bits.TrailingZeros64(set)], len(has))
 			}
 			rows = append(rows, row)
 		}

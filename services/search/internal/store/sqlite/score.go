@@ -2,7 +2,6 @@ package sqlite
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/chronicle/chronicle/services/search/internal/index/document"
@@ -10,11 +9,6 @@ import (
 )
 
 // A turn's score for a clause is BM25: the clause's rarity, times the strength of the match.
-
-// rarity is the weight of a clause that some of the indexed turns have.
-func rarity(turns, indexed int) float64 {
-	return math.Log(1 + (float64(max(0, indexed-turns))+0.5)/(float64(turns)+0.5))
-}
 
 // k1 is the constant by which BM25 makes each repeat of a word count for less. FTS5 fixes its value.
 const k1 = 1.2

@@ -91,7 +91,7 @@ func (t *txn) find(scores *tally, clauses []query.Clause, f store.Filter) error 
 			}
 		}
 		if several {
-			weight = rarity(turns, indexed)
+			weight = query.Rarity(turns, indexed)
 		}
 		scores.addClause(ids, weight, estimatedStrength(document.Body))
 	}
