@@ -8,13 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"os"
 	"path/filepath"
 	"strings"
 	gosync "sync"
 	"time"
 
-	"github.com/gofrs/flock"
 	"google.golang.org/grpc"
 
 	"github.com/chronicle/chronicle/client/checks"
@@ -124,19 +122,6 @@ func machineID(home string) (id string, err error) {
 		return statefile.Save(path, id)
 	})
 	return id, err
-}
-
-// locked runs work while no other process or goroutine does work of that name.
-func locked(ctx context.Context, home, name string, work func() error) error {
-	if err := os.MkdirAll(home, 0o700); err != nil {
-		return err
-	}
-	lock := flock.New(filepath.Join(home, name+".lock"))
-	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
-		return fmt.Errorf("wait for another %s: %w", name, err)
-	}
-	defer lock.Close()
-	return work()
 }
 
 func (o Options) progress(step string) func(done, total int) {

@@ -20,7 +20,7 @@ func (l *Laptop) Refresh(ctx context.Context) (indexer.Report, error) {
 }
 
 func (l *Laptop) refreshAll(ctx context.Context) (report indexer.Report, changed bool, err error) {
-	err = locked(ctx, l.Settings.Home, "import", func() (err error) {
+	err = l.importing(ctx, func() (err error) {
 		report, err = l.refresh(ctx, indexer.Options{})
 		return err
 	})

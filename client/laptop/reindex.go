@@ -48,7 +48,7 @@ type Repair struct {
 
 // Reindex opens the laptop, checks its store, repairs that if it is damaged, and imports. It does not sync.
 func Reindex(ctx context.Context, o Options, r ReindexOptions) (l *Laptop, done Reindexed, err error) {
-	err = locked(ctx, o.Settings.Home, "import", func() error {
+	err = o.importing(ctx, func() error {
 		if l, err = openChecked(ctx, o, r.Force); err == nil {
 			done, err = l.reindex(ctx, r)
 		}

@@ -53,7 +53,7 @@ func (r *retrieval) relatedness(s *session) float64 {
 }
 
 func (s *session) lengthPenalty() float64 {
-	return lengthWeight * math.Log(float64(max(2, s.turns[0].Session.GetTurnCount())) / 2)
+	return lengthWeight * math.Log(float64(max(2, s.turns[0].Session.GetTurnCount()))/2)
 }
 
 func (s *session) end() time.Time { return s.turns[0].Session.GetEndTime().AsTime() }
