@@ -33,9 +33,9 @@ func TestARevertedThreadGoesOnInAnotherRollout(t *testing.T) {
 	got := sourcetest.Read(t, Source{}, second)
 	assert.Equal(t, []any{thread, []string{"another way"}, []sourcetest.Spend{{In: 2050, Out: 5}}}, []any{got.Got.Id, got.Prompts(), got.Spends()})
 
-	assert.Equal(t, sources.Origin{Path: first}, Source{}.Origin(sources.Log{Path: early}))
+	assert.Equal(t, sources.Origin{Path: first, Subagents: []string{idAt(11)}}, Source{}.Origin(sources.Log{Path: early}))
 	origin := Source{}.Origin(sources.Log{Path: late})
-	assert.Equal(t, second, origin.Path)
+	assert.Equal(t, []any{second, []string{idAt(62)}}, []any{origin.Path, origin.Subagents})
 	assert.Equal(t, []time.Time{epoch.Add(10 * time.Second), epoch.Add(time.Minute)}, []time.Time{origin.Rewind.GetStartTime().AsTime(), origin.Rewind.GetEndTime().AsTime()})
 
 	require.NoError(t, os.Remove(first))
