@@ -111,7 +111,10 @@ func (s *site) restore(k keepsake) {
 	here := strings.NewReplacer(keptPrefix, s.prefix).Replace
 	for _, w := range k.Writes {
 		reply := cluster.Do(w.Method, s.engine+here(w.Target), "", []byte(here(w.Body)))
-		require.Less(s, reply.Status, 300, "%s", reply.Body)
+		// An index is tried with each engine's kind of vector field, and only one of those tries can succeed.
+		if !strings.Contains(w.Body, `_vector"`) {
+			require.Less(s, reply.Status, 300, "%s", reply.Body)
+		}
 	}
 	if len(k.Writes) > 0 {
 		cluster.Do(http.MethodPost, s.engine+"/"+s.prefix+"*/_refresh", "", nil)
