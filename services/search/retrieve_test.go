@@ -76,7 +76,7 @@ func TestASharedSessionIsFoundByMeaningAlone(t *testing.T) {
 		alice.put(session("db", "acme/shop", slowQuery), session("menu", "acme/shop", footer), session("private", "acme/shop", slowQuery))
 		alice.share("db", "org")
 		alice.share("menu", "org")
-		require.NoError(t, r.chores["embed turns"](t.Context()))
+		require.NoError(t, r.chores[embedTurns](t.Context()))
 
 		const topic = "sluggish database"
 		require.Empty(t, r.related(bob, topic, "personal"))

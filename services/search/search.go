@@ -99,7 +99,7 @@ func newService(db engine, o Options) (*Service, error) {
 		"finish erasures":  s.accounts.FinishErasures,
 		"drop old spans":   s.spans.DropOld,
 		"forget old weeks": s.teams.ForgetOldWeeks,
-		"embed turns":      index.KeepUp,
+		embedTurns:         index.KeepUp,
 	}
 	if o.Auth.Enabled() {
 		s.chores["apply retention"] = func(ctx context.Context) error { return policy.Apply(ctx, db, accountStore) }

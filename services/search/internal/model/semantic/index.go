@@ -32,7 +32,7 @@ type Index struct {
 
 // New returns the index of a store. It takes over the loaders, and opens no model.
 func New(turns store.Store, embedder *hub.Loader[embedding.Model], reranker *hub.Loader[*reranker.Model]) *Index {
-	return &Index{store: &watchedStore{Store: turns}, embedder: embedder, reranker: reranker, catchingUp: make(chan struct{}, 1)}
+	return &Index{store: watch(turns), embedder: embedder, reranker: reranker, catchingUp: make(chan struct{}, 1)}
 }
 
 // Watch has the models report how they are getting ready.

@@ -24,6 +24,11 @@ type watchedStore struct {
 	store.Store
 	// lastUsed is that time, and lastPromised the time of the last write that said more would follow.
 	lastUsed, lastPromised instant
+	written                chan struct{}
+}
+
+func watch(turns store.Store) *watchedStore {
+	return &watchedStore{Store: turns, written: make(chan struct{}, 1)}
 }
 
 // An instant is a time that several goroutines set and read.
@@ -35,6 +40,9 @@ func (i *instant) since() time.Duration { return time.Since(time.UnixMilli(i.uni
 
 // Store returns the index's store. Background work gives way to the searches and writes that go through it.
 func (x *Index) Store() store.Store { return x.store }
+
+// Written receives once any number of uploads have become searchable, and so are ready for KeepUp.
+func (x *Index) Written() <-chan struct{} { return x.store.written }
 
 func (s *watchedStore) Search(ctx context.Context, q query.Query, f store.Filter, offset, limit int) (store.Ranking, error) {
 	defer s.lastUsed.set()
@@ -51,8 +59,17 @@ func (s *watchedStore) Put(ctx context.Context, writes []*store.Write, opts stor
 	if opts.More {
 		s.lastPromised.set()
 		defer s.lastPromised.set()
+	} else {
+		defer s.announceWrite()
 	}
 	return s.Store.Put(ctx, writes, opts)
+}
+
+func (s *watchedStore) announceWrite() {
+	select {
+	case s.written <- struct{}{}:
+	default: // one is waiting already
+	}
 }
 
 func (s *watchedStore) awaitLull(ctx context.Context) {

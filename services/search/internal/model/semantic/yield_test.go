@@ -30,7 +30,7 @@ func TestBackgroundWorkGivesWayButNeverForEver(t *testing.T) {
 		"a very long sync":    {time.Minute, longestWaitInSync, true},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			s, start, waited := &watchedStore{Store: slowStore{}}, time.Now(), make(chan time.Duration, 1)
+			s, start, waited := watch(slowStore{}), time.Now(), make(chan time.Duration, 1)
 			write := func() { _, _ = s.Put(t.Context(), nil, store.PutOptions{More: test.more}) }
 			write()
 			go func() {
