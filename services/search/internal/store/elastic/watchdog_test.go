@@ -23,6 +23,7 @@ func TestOnlyAHungEngineEndsARequest(t *testing.T) {
 		}
 		_, err := run(90 * time.Second)
 		require.NoError(t, err, "slow, on an engine that answers")
+		synctest.Wait() // for the probe that was due just as the request ended
 
 		recovery = time.Now().Add(time.Minute)
 		took, err := run(time.Hour)
