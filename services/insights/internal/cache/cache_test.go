@@ -122,7 +122,8 @@ func TestRedisHoldsNothingReadable(t *testing.T) {
 func TestASilentRedisIsWaitedForOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var dials atomic.Int32
-		client := redis.NewClient(&redis.Options{MaxRetries: -1, Dialer: func(context.Context, string, string) (net.Conn, error) {
+		// The client would look a host name up, and the resolver must not be used under synctest.
+		client := redis.NewClient(&redis.Options{Addr: "127.0.0.1:0", MaxRetries: -1, Dialer: func(context.Context, string, string) (net.Conn, error) {
 			dials.Add(1)
 			conn, _ := net.Pipe() // nobody reads the other end
 			return conn, nil
